@@ -1,8 +1,9 @@
 """Puts the routes together, and turns errors into plain answers."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -67,11 +68,10 @@ ROUTES = (
 class Application(FastAPI):
     readings: readings.ReadingsEndpoint
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    def __call__(self, scope: Scope, receive: Receive, send: Send) -> Coroutine[Any, Any, None]:
         if scope.get("path") == readings.PATH and scope.get("method") == "POST":
-            await self.readings(scope, receive, send)
-        else:
-            await super().__call__(scope, receive, send)
+            return self.readings.__call__(scope, receive, send)
+        return super().__call__(scope, receive, send)
 
 
 def create_app(service: Service, admin_token: str) -> FastAPI:

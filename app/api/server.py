@@ -7,6 +7,7 @@ import uvicorn
 
 from app.api.access import admin_token_from
 from app.api.application import create_app
+from app.api.wire import JoiningProtocol
 from app.clock import Clock
 from app.service.service import Service
 from app.settings import Settings
@@ -43,6 +44,8 @@ def create_server(settings: Settings, clock: Clock) -> uvicorn.Server:
     # No access log: it would be a line for every reading, and would hold the links that contacts are sent.
     config = uvicorn.Config(
         app,
+        interface="asgi3",
+        http=JoiningProtocol,
         log_config=None,
         access_log=False,
         proxy_headers=False,
