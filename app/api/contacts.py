@@ -3,7 +3,6 @@
 import asyncio
 from typing import Annotated, Any
 
-import phonenumbers
 from fastapi import HTTPException
 from pydantic import AfterValidator, Field
 from sqlalchemy import RowMapping
@@ -20,6 +19,8 @@ router = admin_router("Contacts")
 
 
 def _as_e164(text: str) -> str:
+    import phonenumbers
+
     try:
         number = phonenumbers.parse(text)
     except phonenumbers.NumberParseException:

@@ -1,8 +1,10 @@
 """`hearthwatch serve`."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import sys
 from contextlib import suppress
 from typing import Annotated
@@ -13,6 +15,7 @@ from app.admin.address import leave
 from app.cli.environment import read_settings, stop
 
 MOST_OPEN_FILES = 65_536
+M_ARENA_MAX = -8
 
 
 def serve(
@@ -21,6 +24,7 @@ def serve(
 ) -> None:
     """Bring the database up to date, then serve the API and its dashboard."""
     gc.set_threshold(7000, 5, 10)  # At the default of 700, each batch of requests sets it off.
+    _share_one_heap()
     from app.storage.migrate import migrate_in_a_child
 
     settings = read_settings()
@@ -55,6 +59,12 @@ def serve(
     logging.getLogger("hearthwatch").info("Set up a home with `hearthwatch setup`, or at %s/docs", url)
     with suppress(KeyboardInterrupt):
         server.run([listener])
+
+
+def _share_one_heap() -> None:
+    """glibc would give each thread its own, where none could reuse what start-up has freed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _allow_many_connections() -> None:

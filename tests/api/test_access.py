@@ -104,6 +104,7 @@ def test_the_server_does_not_import_what_it_may_never_need():
         "jinja2",
         "matplotlib",
         "numpy.random",
+        "phonenumbers",
         "psycopg",
         "rich",
         "twilio",
