@@ -1,5 +1,6 @@
 """The API of a server that is not running: the same routes and checks, with no timers and no deliveries."""
 
+import asyncio
 import logging
 import threading
 from collections.abc import Callable, Iterator
@@ -58,4 +59,4 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
         finally:
             server.should_exit = True
             serving.join()
-            state.service.store.close()
+            asyncio.run(state.service.store.close())

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import Query
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, Table
+from sqlalchemy import ColumnElement, FromClause
 
 from app.api import editing
 from app.api.access import Id, Running, admin_router
@@ -15,7 +15,7 @@ from app.api.paging import Page, Paging
 from app.detect.verdict import State
 from app.intake.sensors import METERS, SENSORS
 from app.service import export
-from app.storage.tables import nodes, readings, summaries
+from app.storage.tables import nodes, summaries
 
 router = admin_router("Readings")
 
@@ -62,6 +62,7 @@ class SummaryOut(BaseModel):
 async def list_readings(
     node_id: Id, pages: Paging, since: Bound = None, until: Bound = None, order: Order = "newest"
 ) -> Page[ReadingOut]:
+    readings = pages.service.store.readings_of(node_id)
     return await pages.of(
         readings,
         lambda row: ReadingOut(**row),
@@ -82,7 +83,8 @@ async def export_readings(
 ) -> StreamingResponse:
     """In the usual units, oldest first: what `hearthwatch replay` and `hearthwatch train` read."""
     signals = METERS if (await editing.get(service, nodes, node_id))["kind"] == "circuit" else SENSORS
-    lines = export.readings_csv(service.store, node_id, signals, _between(readings, since, until))
+    readings = service.store.readings_of(node_id)
+    lines = export.readings_csv(service.store, readings, signals, _between(readings, since, until))
     headers = {"Content-Disposition": f'attachment; filename="node-{node_id}.csv"'}
     return StreamingResponse(lines, media_type="text/csv", headers=headers)
 
@@ -100,7 +102,7 @@ async def list_summaries(
     )
 
 
-def _between(table: Table, since: datetime | None, until: datetime | None) -> list[ColumnElement[bool]]:
+def _between(table: FromClause, since: datetime | None, until: datetime | None) -> list[ColumnElement[bool]]:
     def seconds(moment: datetime) -> float:
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field
-from sqlalchemy import Column, ColumnElement, Connection, RowMapping, Table
+from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, Table
 
 from app.api.access import Running
 from app.service.service import Service
@@ -28,10 +28,10 @@ class Pager:
 
     async def of(
         self,
-        table: Table,
+        table: FromClause,
         show: Callable[[RowMapping], T],
         *where: ColumnElement[bool],
-        owner: tuple[Table, Column[int] | Column[str], int | str] | None = None,
+        owner: tuple[Table, ColumnElement[Any], int | str] | None = None,
         newest_first: bool = False,
     ) -> Page[T]:
         """With an `owner` (its table, the column that points at it, its id), only its rows, or a 404."""

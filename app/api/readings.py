@@ -39,6 +39,7 @@ class ReadingsEndpoint(Response):
     def __init__(self, service: Service) -> None:
         super().__init__()
         self._intake, self._tokens = service.intake, service.ledger.cache.tokens
+        self._submit = service.ledger.submit
         self._bulk_slots = asyncio.Semaphore(BULK_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -84,7 +85,7 @@ class ReadingsEndpoint(Response):
         bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
         try:
             reports, ignored = read_reports(body, node.units, node.calibration, node.kind)
-            answer, stored = await self._intake.submit(node, reports)
+            answer, stored = await self._submit(self._intake.job(node, reports))
         finally:
             if bulk:
                 self._bulk_slots.release()

@@ -6,7 +6,15 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from msgspec import Struct
-from pydantic import AliasChoices, Field, StrictBool, TypeAdapter, ValidationError, WithJsonSchema
+from pydantic import (
+    AliasChoices,
+    Field,
+    StrictBool,
+    StrictFloat,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
 from typing_extensions import TypedDict
 
 from app.detect.coarse import Signs
@@ -22,7 +30,7 @@ _IN_TURN = Field(union_mode="left_to_right")
 
 # Whatever is not a number is let through as it is: one bad value must not cost the others.
 Number = Annotated[
-    StrictBool | float | Any,
+    StrictFloat | StrictBool | float | Any,
     _IN_TURN,
     WithJsonSchema({"type": ["number", "string", "boolean", "null"]}),
 ]

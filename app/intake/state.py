@@ -96,15 +96,23 @@ class NodeLog:
     saved_count: int = 0
     saved_state: bytes | None = None
     attempted_state: bytes | None = None
-    changed: NodeState | None = None
-    """The state, if it is ahead of the database."""
+    ahead: bytes | None = None
+    """The state, if the database does not have it yet."""
+    opened: NodeState | None = None
+    """The state while it is being changed."""
     unsaved: list[ReadingRow] = field(default_factory=list)
 
     @property
     def state(self) -> NodeState:
         """For reading only."""
-        return self.changed or unpack(self.saved_state)
+        return self.opened or unpack(self.ahead or self.saved_state)
 
     def edit(self) -> NodeState:
-        self.changed = self.changed or unpack(self.saved_state)
-        return self.changed
+        self.opened = self.opened or unpack(self.ahead or self.saved_state)
+        return self.opened
+
+    def rest(self) -> bytes | None:
+        """Pack what was edited. Gives the state, if the database does not have it yet."""
+        if self.opened:
+            self.ahead, self.opened = pack(self.opened), None
+        return self.ahead

@@ -78,7 +78,7 @@ def _take_from_behind(
     stepped = behind.requests >= STEPPED_AFTER_REQUESTS and (in_real_time or state.state == "clear")
     if stepped or _gravity(side) > _gravity(state):
         side.mqtt, side.timeline.echo_stamp = state.mqtt, state.timeline.echo_stamp
-        log.changed = side
+        log.opened = side
         return verdicts
 
     state.timeline.heard_at = now.steady

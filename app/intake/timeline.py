@@ -51,6 +51,12 @@ def in_order(reports: list[Report]) -> list[Report]:
     return reports
 
 
+def span_of(reports: list[Report]) -> tuple[float, float] | None:
+    """The earliest stamp and the latest."""
+    stamps = [report.stamp for report in reports if report.stamp is not None]
+    return (min(stamps), max(stamps)) if stamps else None
+
+
 def without_resends(
     timeline: Timeline, reports: list[Report], stored: Iterable[tuple[float | None, ...]]
 ) -> list[Report]:

@@ -29,7 +29,7 @@ class Cache:
         for node_id in node_ids:
             if node := self.nodes.get(node_id):
                 logs[node_id] = self.log_of(self.homes[node.home_id], node_id)
-        return {node_id: node_log for node_id, node_log in logs.items() if node_log.changed}
+        return {node_id: node_log for node_id, node_log in logs.items() if node_log.rest()}
 
     def absorb(self, found: Found, now: Moment) -> None:
         """Take in what the database holds, keeping whatever it has not yet been given."""
@@ -71,8 +71,8 @@ def _absorb_state(node_log: NodeLog, count: int, packed: bytes) -> None:
     if packed == node_log.attempted_state:
         # A commit that we gave up on went through after all.
         del node_log.unsaved[: count - node_log.saved_count]
-    elif node_log.changed and (unpack(packed).timeline.heard_at or 0) > (
-        node_log.changed.timeline.heard_at or 0
+    elif node_log.rest() and (unpack(packed).timeline.heard_at or 0) > (
+        node_log.state.timeline.heard_at or 0
     ):
-        node_log.changed = unpack(packed)
+        node_log.ahead = packed
     node_log.saved_count, node_log.saved_state, node_log.attempted_state = count, packed, None

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Subquery
 
 from app.incidents.home import Incident
 from app.intake.sensors import SENSORS
@@ -16,7 +16,6 @@ from app.service.store import Store
 from app.storage import marks
 from app.storage.pages import page
 from app.storage.retention import AROUND_INCIDENT_S
-from app.storage.tables import readings
 from ml.datasets import Recording
 from ml.recordings import Row
 
@@ -26,10 +25,10 @@ EXAMPLE = HEADER + "2027-01-02T03:04:05.000+00:00,21.4,0.1,0\n"
 
 
 async def readings_csv(
-    store: Store, node_id: int, signals: Sequence[str], where: Sequence[ColumnElement[bool]]
+    store: Store, readings: Subquery, signals: Sequence[str], where: Sequence[ColumnElement[bool]]
 ) -> AsyncIterator[str]:
     yield f"time,{','.join(signals)}\n"
-    async for rows in _pages(store, node_id, signals, where):
+    async for rows in _pages(store, readings, signals, where):
         yield _lines(rows)
 
 
@@ -39,9 +38,10 @@ async def marked_recordings(store: Store, home_id: int | None = None) -> list[Re
     for label, state in await store.read(marks.marked, home_id):
         incident = msgspec.json.decode(state, type=Incident)
         end = min(incident.closed_at or float("inf"), incident.opened_at + AROUND_INCIDENT_S)
-        span = [readings.c.received_at.between(incident.opened_at - AROUND_INCIDENT_S, end)]
         for node_id, room in incident.rooms.items():
-            rows = [row async for some in _pages(store, node_id, SENSORS, span) for row in some]
+            readings = store.readings_of(node_id)
+            span = [readings.c.received_at.between(incident.opened_at - AROUND_INCIDENT_S, end)]
+            rows = [row async for some in _pages(store, readings, SENSORS, span) for row in some]
             if "fire" in room.hazards and any(smoke is not None for _, _, smoke, _ in rows):
                 recordings.append(Recording(f"{incident.id}-node-{node_id}.csv", label, rows))
     return recordings
@@ -58,14 +58,12 @@ def as_zip(recordings: Sequence[Recording]) -> bytes:
 
 
 async def _pages(
-    store: Store, node_id: int, signals: Sequence[str], where: Sequence[ColumnElement[bool]]
+    store: Store, readings: Subquery, signals: Sequence[str], where: Sequence[ColumnElement[bool]]
 ) -> AsyncIterator[list[Any]]:
     """Rows stay in the order they were judged. Where a clock stepped back, later times move on to follow."""
     cursor, previous, shift = None, 0.0, 0.0
     while True:
-        stored, cursor = await store.read(
-            page, readings, [readings.c.node_id == node_id, *where], PAGE_ROWS, cursor
-        )
+        stored, cursor = await store.read(page, readings, where, PAGE_ROWS, cursor)
         rows = []
         for row in stored:
             time = row["time"]

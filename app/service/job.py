@@ -2,16 +2,16 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct
 
 from app.clock import Moment
 from app.incidents.home import Home
 from app.storage.loading import Recalled
 
 
-@dataclass(slots=True)
-class Job:
+class Job(Struct):
     home_id: int
     action: Callable[[Home, Moment], Any]
     done: asyncio.Future[tuple[Any, bool]]
@@ -22,7 +22,7 @@ class Job:
     size: int = 1
     stamps: tuple[float, float] | None = None
     """If the node may have sent this span of stamps before, what is stored of it goes into `recalled`."""
-    recalled: Recalled = field(default_factory=list)
+    recalled: Recalled = []
     result: Any = None
 
     def finish(self, stored: bool) -> None:

@@ -31,7 +31,7 @@ from app.storage.setup import NotFoundError
 BATCH_SIZE = 2000
 """Readings in one commit. It bounds how long an alarm can wait behind bulk uploads."""
 ENOUGH_COMPANY = 100
-TURNS_TO_ARRIVE = 3
+TURNS_TO_ARRIVE = 4
 """The turns of the event loop between a socket having a request and its job being queued."""
 OVERDUE_S = 2.0
 """A sweep passes over a home that someone else has locked, but for no longer than this."""
@@ -183,7 +183,7 @@ class Ledger:
         for job in jobs:
             if job.stamps and job.node_id and (home := cache.homes.get(job.home_id)):
                 node_log = home.logs.get(job.node_id)
-                if node_log and node_log.edit().timeline.has_seen(job.stamps[0]):
+                if node_log and node_log.state.timeline.has_seen(job.stamps[0]):
                     since = self.clock.now().wall - FORGET_NEWEST_S
                     recalls.append(
                         (job.recalled.extend, job.node_id, node_log.saved_count, job.stamps, since)
@@ -210,6 +210,8 @@ class Ledger:
                 job.result = job.action(home, now)
             except Exception as error:
                 job.fail(error)
+            if job.node_id and (node_log := home.logs.get(job.node_id)):
+                node_log.rest()  # At once, so that the next job gets the same memory while it is still warm.
             try:
                 sends += [(home, delivery) for delivery in follow_up(home, now)]
             except Exception:
@@ -234,7 +236,7 @@ class Ledger:
             changes.add_home(home)
         if await self.store.step(partial(saving.write, changes=changes, relied_on=self._read), commit=True):
             saving.mark_saved(homes.values(), logs.values())
-            metrics.READINGS_STORED.inc(len(changes.readings) + len(changes.other_readings))
+            metrics.READINGS_STORED.inc(changes.count)
         else:
             # Another process wrote to the SQLite file. Merge with what it stored, as after an outage.
             await self._lock(Wanted(set(homes), whole_homes=set(homes)), [])

@@ -1,8 +1,7 @@
 """The way in for readings: whose they are, whether they may come so fast, and what they mean."""
 
-import asyncio
 import hashlib
-from typing import Any
+from functools import partial
 
 from msgspec import Struct
 
@@ -14,7 +13,7 @@ from app.intake.node import Node
 from app.intake.report import Report
 from app.intake.sensors import Meter, Sensor
 from app.intake.taking import take
-from app.intake.timeline import in_order
+from app.intake.timeline import in_order, span_of
 from app.service.job import Job
 from app.service.ledger import Ledger
 from app.storage import loading
@@ -60,37 +59,37 @@ class Intake:
     def admits(self, node: Node) -> bool:
         """A leaky bucket that holds one second's worth of requests."""
         now = self._ledger.clock.monotonic()
-        rested_at = max(self._rested_at.get(node.id, now), now)
+        rested_at = self._rested_at.get(node.id, now)
         if rested_at - now >= 1:
             return False
-        self._rested_at[node.id] = rested_at + 1 / REQUESTS_PER_S
+        self._rested_at[node.id] = (rested_at if rested_at > now else now) + 1 / REQUESTS_PER_S
         return True
 
-    def submit(self, sender: Node, reports: list[Report]) -> asyncio.Future[tuple[Any, bool]]:
-        """The future gives the `Answer`, and whether the readings are stored."""
-        return self._ledger.submit(self.job(sender, reports))
-
     def job(self, sender: Node, reports: list[Report]) -> Job:
-        ledger = self._ledger
-        reports = in_order(reports)
+        """Its result is the `Answer`."""
+        reports, span = in_order(reports), span_of(reports)
         recalled: loading.Recalled = []
-
-        def judge(home: Home, now: Moment) -> Answer:
-            # Checked again under the home's lock, so a revoked token fails at once on every replica.
-            node = home.nodes.get(sender.id)
-            if node is None or node.token_hash != sender.token_hash:
-                raise UnknownTokenError
-            log = ledger.cache.log_of(home, node.id)
-            verdicts, count = take(
-                node, log, reports, span[0] if span else None, recalled, ledger.detectors.of(node), now
-            )
-            state = log.state
-            watch.observe(home, node, state, verdicts, now)
-            hazards = verdicts[-1].hazards if verdicts else ()
-            probability = state.fire_probability and round(state.fire_probability, 4)
-            return Answer(state.state, state.reason, probability, count, hazards, reports[-1].faults)
-
-        stamps = [report.stamp for report in reports if report.stamp is not None]
-        span = (min(stamps), max(stamps)) if stamps else None
-        done = ledger.loop.create_future()
+        judge = partial(self._judge, sender, reports, span and span[0], recalled)
+        done = self._ledger.loop.create_future()
         return Job(sender.home_id, judge, done, sender.id, False, len(reports), span, recalled)
+
+    def _judge(
+        self,
+        sender: Node,
+        reports: list[Report],
+        oldest: float | None,
+        recalled: loading.Recalled,
+        home: Home,
+        now: Moment,
+    ) -> Answer:
+        # Checked again under the home's lock, so a revoked token fails at once on every replica.
+        node, ledger = home.nodes.get(sender.id), self._ledger
+        if node is None or node.token_hash != sender.token_hash:
+            raise UnknownTokenError
+        log = ledger.cache.log_of(home, node.id)
+        verdicts, count = take(node, log, reports, oldest, recalled, ledger.detectors.of(node), now)
+        state = log.edit()
+        watch.observe(home, node, state, verdicts, now)
+        hazards = verdicts[-1].hazards if verdicts else ()
+        probability = state.fire_probability and round(state.fire_probability, 4)
+        return Answer(state.state, state.reason, probability, count, hazards, reports[-1].faults)

@@ -11,7 +11,7 @@ from app.service import replicas, replies, self_checks
 from app.service.courier import Courier
 from app.service.detectors import Detectors
 from app.service.ledger import Ledger
-from app.service.pruning import prune
+from app.service.pruning import file_arrivals, prune
 from app.service.readings import Intake
 from app.service.store import Store
 from app.settings import Settings
@@ -23,6 +23,7 @@ SWEEP_EVERY_S = 0.25
 RECOVER_EVERY_S = 0.5
 SHARE_CLOCK_EVERY_S = 5.0
 CHECKPOINT_EVERY_S = 1.0
+FILE_EVERY_S = 0.4
 POLL_REPLIES_EVERY_S = 3.0
 MODELS_EVERY_S = 5.0
 COMPARE_EVERY_S = 60.0
@@ -61,7 +62,7 @@ class Service:
                 await self._share_clock()
             async with self.store.turn:
                 writing.cancel()
-            self.store.close()
+            await self.store.close()
 
     async def prune(self) -> None:
         await prune(self.store, self.settings, self.clock.now().wall)
@@ -93,6 +94,7 @@ class Service:
         if self.store.database.is_sqlite:
             # Done often, it is never so large that an alarm has to wait for it.
             loops.append((CHECKPOINT_EVERY_S, partial(self.store.write, checkpoint), CHECKPOINT_EVERY_S))
+            loops.append((FILE_EVERY_S, partial(file_arrivals, self.store, FILE_EVERY_S), 0))
         else:
             loops.append((RECOVER_EVERY_S, partial(replicas.listen, ledger), 0))
         return loops

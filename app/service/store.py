@@ -5,11 +5,14 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, exc
+from sqlalchemy import Connection, Subquery, exc
 
-from app.storage.database import Database, StorageError, explain
+from app.service.writer import Writer
+from app.storage.arrivals import readings_of
+from app.storage.database import FAILURES, Database, StorageError, explain
 
 PATIENCE_S = 3.0
 """The longest that a database which hangs can hold up an alarm."""
@@ -28,10 +31,13 @@ class Store:
         """Why the last write failed. While this is set, nothing waits for the database."""
         self.turn = asyncio.Lock()
         """Held for the length of a transaction on the one writing connection."""
-        self._writing = ThreadPoolExecutor(1, "writer")
+        self._writing = Writer()
         self._reading = ThreadPoolExecutor(4, "reader")
         self._connection: Connection | None = None
         self._logged: str | None = None
+
+    def readings_of(self, node_id: int) -> Subquery:
+        return readings_of(node_id, self.database.is_sqlite)
 
     async def read(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def run() -> T:
@@ -57,10 +63,7 @@ class Store:
         if self.problem:
             raise StorageError(self.problem)
         try:
-            async with asyncio.timeout(PATIENCE_S):
-                return await asyncio.get_running_loop().run_in_executor(
-                    self._writing, self._run, work, commit
-                )
+            return await self._writing.run(partial(self._run, work, commit), PATIENCE_S)
         except (TimeoutError, StorageError) as error:
             self._fail(str(error) or f"the database did not answer in {PATIENCE_S:g} s")
             raise StorageError(self.problem) from None
@@ -81,15 +84,15 @@ class Store:
 
     async def recover(self, trial: Callable[[Connection], Any]) -> None:
         """Queues behind whatever the writer is stuck in, and holds up nobody."""
-        loop = asyncio.get_running_loop()
-        await loop.run_in_executor(self._writing, self._disconnect)
-        await loop.run_in_executor(self._writing, self._run, trial, True)
+        await self._writing.run(self._disconnect)
+        await self._writing.run(partial(self._run, trial, True))
         self.problem = None
 
-    def close(self) -> None:
-        self._writing.submit(self._disconnect)
-        self._writing.submit(self.database.close)
-        self._writing.shutdown(wait=not self.problem)
+    async def close(self) -> None:
+        with suppress(TimeoutError):
+            await self._writing.run(self._disconnect, PATIENCE_S)
+            await self._writing.run(self.database.close, PATIENCE_S)
+        self._writing.stop()
         self._reading.shutdown(wait=False)
 
     def _fail(self, problem: str, bug: Exception | None = None) -> None:
@@ -108,7 +111,7 @@ class Store:
                 connection.commit()
         except Exception as error:
             self._disconnect()
-            if isinstance(error, exc.SQLAlchemyError):
+            if isinstance(error, FAILURES):
                 raise explain(error) from None
             raise
         return result

@@ -1,9 +1,9 @@
 """Connections, set up so that a commit is durable and a sick database fails fast."""
 
 import sqlite3
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 SQLITE_BUSY_S = 1.0
 POSTGRESQL_OPTIONS = {
@@ -14,6 +14,9 @@ POSTGRESQL_OPTIONS = {
     # A replica that freezes while it holds a home's lock must not freeze the others.
     "options": "-c lock_timeout=2s -c idle_in_transaction_session_timeout=5s -c synchronous_commit=on",
 }
+
+
+FAILURES = (exc.SQLAlchemyError, sqlite3.Error)
 
 
 class StorageError(Exception):
@@ -65,14 +68,24 @@ class Database:
         )
         event.listen(engine, "connect", _set_up_writer if writes else _set_up_reader)
         if writes:
-            event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+            event.listen(engine, "begin", lambda connection: _driver(connection).execute("BEGIN IMMEDIATE"))
         return engine
+
+
+def bare_sqlite(connection: Connection) -> sqlite3.Connection:
+    """The driver's own connection, in this one's transaction, for the statements that every commit runs."""
+    if not connection.in_transaction():
+        connection.begin()
+    return _driver(connection)
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
 
 
 def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
     if not connection.execute("PRAGMA page_count").fetchone()[0]:
-        connection.execute("PRAGMA page_size=2048")  # Each reading rewrites two pages, so smaller is quicker.
         connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
     for pragma in (
         "journal_mode=WAL",
@@ -81,10 +94,12 @@ def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:
         "foreign_keys=ON",
         "journal_size_limit=67108864",
         "wal_autocheckpoint=8000",
-        "cache_size=-3000",
+        "cache_size=-1000",
+        "secure_delete=FAST",
     ):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def _set_up_reader(connection: sqlite3.Connection, _record: object) -> None:
     connection.execute("PRAGMA query_only=ON")
+    connection.execute("PRAGMA cache_size=-200")  # Every commit empties it anyway.

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Select, Table, bindparam, select
+from sqlalchemy import Connection, Integer, Select, Table, bindparam, select
 
 from app.clock import Moment
 from app.incidents.home import Contact, Delivery, Home, Incident, Memory, Siren
@@ -13,7 +14,9 @@ from app.intake.node import Node
 from app.intake.state import IDENTITY_FIELDS, ReadingRow
 from app.intake.timeline import YEAR_2020
 from app.storage import tables
-from app.storage.tables import homes, node_states, readings
+from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
+from app.storage.database import bare_sqlite
+from app.storage.tables import homes, node_states
 
 SWEEP_HOMES = 200
 RESEND_WINDOW = 10_000
@@ -39,12 +42,16 @@ _STATES = _states.where(node_states.c.node_id.in_(bindparam("ids", expanding=Tru
 _HOMES_STATES = _states.join(tables.nodes, tables.nodes.c.id == node_states.c.node_id).where(
     tables.nodes.c.home_id.in_(bindparam("ids", expanding=True))
 )
-_RECALL = select(*readings.c[ReadingRow._fields[:IDENTITY_FIELDS]]).where(
-    readings.c.node_id == bindparam("node"),
-    readings.c.seq > bindparam("after"),
-    readings.c.node_time.between(bindparam("first"), bindparam("last")),
-    (readings.c.node_time > YEAR_2020) | (readings.c.received_at >= bindparam("since")),
-)
+
+
+@cache
+def _recall_query(on_sqlite: bool) -> Select[Any]:
+    readings = readings_of(bindparam("node", type_=Integer), on_sqlite)
+    return select(*readings.c[ReadingRow._fields[:IDENTITY_FIELDS]]).where(
+        readings.c.seq > bindparam("after"),
+        readings.c.node_time.between(bindparam("first"), bindparam("last")),
+        (readings.c.node_time > YEAR_2020) | (readings.c.received_at >= bindparam("since")),
+    )
 
 
 @dataclass(slots=True)
@@ -63,7 +70,7 @@ class Found:
     gone: set[int]
     swept: list[int]
     changed: list[Home]
-    states: list[tuple[int, int, bytes]]
+    states: list[StoredState]
     read: "AlreadyRead | None" = None
 
 
@@ -74,6 +81,8 @@ class AlreadyRead:
     data_version: int | None = None
     homes: set[int] = field(default_factory=set)
     nodes: set[int] = field(default_factory=set)
+    waiting: dict[int, StoredState] | None = None
+    """The states that were not yet filed. Those of nodes outside `nodes` cannot have changed since."""
 
     def covers(self, wanted: Wanted) -> bool:
         more = wanted.due_by is not None or wanted.whole_homes
@@ -83,7 +92,7 @@ class AlreadyRead:
 def already_read(connection: Connection) -> AlreadyRead:
     if connection.dialect.name != "sqlite":
         return AlreadyRead()
-    version = connection.exec_driver_sql("PRAGMA data_version").scalar_one()
+    version = bare_sqlite(connection).execute("PRAGMA data_version").fetchone()[0]
     read: AlreadyRead | None = connection.info.get(AlreadyRead)
     if read is None or read.data_version != version:
         read = connection.info[AlreadyRead] = AlreadyRead(version)
@@ -102,21 +111,30 @@ def lock(connection: Connection, wanted: Wanted, cached: Mapping[int, Home]) -> 
         if home is None or home.version != version:
             stale.add(home_id)
 
-    states: list[Any] = []
-    if node_ids:
-        states += connection.execute(_STATES, {"ids": list(node_ids)}).all()
-    if whole := [*wanted.whole_homes, *(row.id for row in swept)]:
-        states += connection.execute(_HOMES_STATES, {"ids": whole})
+    states = _read_states(connection, read, node_ids, [*wanted.whole_homes, *(row.id for row in swept)])
     read.homes.update(due)
-    read.nodes.update(state.node_id for state in states)
     changed = read_homes(connection, stale) if stale else []
     lasting = None if read.data_version is None else read
     return Found(due, home_ids - due.keys(), [row.id for row in swept], changed, states, lasting)
 
 
+def _read_states(
+    connection: Connection, read: AlreadyRead, node_ids: Collection[int], home_ids: Collection[int]
+) -> list[StoredState]:
+    """Of these nodes and of every node in these homes, unless they are read already."""
+    filed: dict[int, Any] = {}
+    for query, ids in ((_STATES, node_ids), (_HOMES_STATES, home_ids)):
+        rows = connection.execute(query, {"ids": list(ids)}).all() if ids else ()
+        filed |= {row.node_id: row for row in rows if row.node_id not in read.nodes}
+    read.nodes.update(filed)
+    if filed and read.waiting is None and connection.dialect.name == "sqlite":
+        read.waiting = waiting_states(connection)
+    return [latest(state, read.waiting or {}) for state in filed.values()]
+
+
 def read_everything(connection: Connection) -> Found:
-    found = read_homes(connection, None)
-    states: list[Any] = list(connection.execute(_states))
+    found, waiting = read_homes(connection, None), waiting_states(connection)
+    states = [latest(tuple(state), waiting) for state in connection.execute(_states)]
     return Found({home.id: home.due for home in found}, set(), [], found, states)
 
 
@@ -168,7 +186,8 @@ def recall(
         "last": span[1],
         "since": since,
     }
-    return [tuple(row) for row in connection.execute(_RECALL, arguments)]
+    query = _recall_query(connection.dialect.name == "sqlite")
+    return [tuple(row) for row in connection.execute(query, arguments)]
 
 
 def home_of_token(connection: Connection, token_hash: str) -> int | None:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Connection, RowMapping, Table, literal, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, FromClause, RowMapping, literal, select
 
 
 def page(
     connection: Connection,
-    table: Table,
+    table: FromClause,
     where: Sequence[ColumnElement[bool]],
     limit: int,
     cursor: int | None = None,

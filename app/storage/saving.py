@@ -9,16 +9,23 @@ from sqlalchemy import ARRAY, Connection, Table, Text, TextClause, bindparam, ca
 
 from app.clock import Moment
 from app.incidents.home import Home
-from app.intake.state import IDENTITY_FIELDS, NodeLog, ReadingRow, pack
-from app.storage import loading, tables
+from app.intake.state import IDENTITY_FIELDS, NodeLog, ReadingRow
+from app.storage import arrivals, loading, tables
+from app.storage.arrivals import CROWD, LANES, StoredState
+from app.storage.database import bare_sqlite
 from app.storage.tables import homes
 
 CHANGES_CHANNEL = "hearthwatch_homes"
 
 
-def _insert_readings(*columns: str) -> str:
-    names = ("node_id", "seq", *columns)
-    return f"""INSERT INTO readings ("{'", "'.join(names)}") VALUES ({", ".join("?" * len(names))})"""
+def _insert_readings(*columns: str) -> tuple[str, str]:
+    """Into `readings`, and into `arrivals`."""
+    names = ", ".join(f'"{name}"' for name in ("node_id", "seq", *columns))
+    values = ", ?" * (len(columns) + 1)
+    return (
+        f"INSERT INTO readings ({names}) VALUES (?{values})",
+        f"INSERT INTO arrivals (lane, {names}) VALUES (? % {LANES}, ?1{values})",
+    )
 
 
 # These run for every reading, where SQLAlchemy's handling of each row would cost more than the write.
@@ -54,23 +61,32 @@ class Changes:
 
     readings: list[tuple[Any, ...]] = field(default_factory=list)
     other_readings: list[tuple[Any, ...]] = field(default_factory=list)
-    states: list[tuple[int, int, bytes]] = field(default_factory=list)
+    states: list[StoredState] = field(default_factory=list)
+    advanced_states: list[StoredState] = field(default_factory=list)
+    """Those that follow a stored one, with a higher count of readings."""
     homes: list[dict[str, Any]] = field(default_factory=list)
     timers: list[dict[str, Any]] = field(default_factory=list)
     incidents: list[dict[str, Any]] = field(default_factory=list)
     deliveries: list[dict[str, Any]] = field(default_factory=list)
     events: list[dict[str, Any]] = field(default_factory=list)
 
+    @property
+    def count(self) -> int:
+        return len(self.readings) + len(self.other_readings)
+
     def add_node(self, node_id: int, log: NodeLog) -> None:
-        count = log.saved_count
+        count, state = log.saved_count, log.ahead
+        assert state, "Only a node that has changed is written."
         for row in log.unsaved:
             count += 1
             if row[4:IDENTITY_FIELDS] == _UNUSED:
                 self.readings.append((node_id, count, *row[:4], *row[IDENTITY_FIELDS:]))
             else:
                 self.other_readings.append((node_id, count, *row))
-        log.attempted_state = pack(log.state)
-        self.states.append((node_id, count, log.attempted_state))
+        log.attempted_state = state
+        (self.advanced_states if log.unsaved and log.saved_state else self.states).append(
+            (node_id, count, state)
+        )
 
     def add_home(self, home: Home) -> None:
         unsaved = home.unsaved
@@ -109,15 +125,7 @@ def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRe
     """False, with nothing written, if another process has written since what was relied on was read."""
     if relied_on and loading.already_read(connection) is not relied_on:
         return False
-    for sql, rows in (
-        (_INSERT_ROOM_READING, changes.readings),
-        (_INSERT_READING, changes.other_readings),
-        (_PUT_STATE, changes.states),
-    ):
-        if rows:
-            connection.exec_driver_sql(
-                sql if connection.dialect.name == "sqlite" else sql.replace("?", "%s"), rows
-            )
+    _write_nodes(connection, changes)
     for statement, records in (
         (_UPDATE_HOME, changes.homes),
         (_UPDATE_HOME, changes.timers),
@@ -131,10 +139,27 @@ def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRe
     return True
 
 
+def _write_nodes(connection: Connection, changes: Changes) -> None:
+    on_sqlite, nodes = connection.dialect.name == "sqlite", len(changes.advanced_states)
+    # A long run of one node's readings fills its pages well enough as it is.
+    crowded = on_sqlite and nodes >= CROWD and changes.count <= 4 * nodes
+    if crowded:
+        arrivals.add_states(connection, changes.advanced_states)
+    for sql, rows in (
+        (_INSERT_ROOM_READING[crowded], changes.readings),
+        (_INSERT_READING[crowded], changes.other_readings),
+        (_PUT_STATE, changes.states if crowded else changes.states + changes.advanced_states),
+    ):
+        if rows and on_sqlite:
+            bare_sqlite(connection).executemany(sql, rows)
+        elif rows:
+            connection.exec_driver_sql(sql.replace("?", "%s"), rows)
+
+
 def mark_saved(saved: Iterable[Home], logs: Iterable[NodeLog]) -> None:
     for log in logs:
         log.saved_count += len(log.unsaved)
-        log.saved_state, log.attempted_state, log.changed = log.attempted_state, None, None
+        log.saved_state, log.attempted_state, log.ahead = log.attempted_state, None, None
         log.unsaved.clear()
     for home in saved:
         home.version += home.unsaved is not None

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    PrimaryKeyConstraint,
     Table,
     Text,
 )
@@ -117,7 +118,7 @@ sirens = _owned(
     Column("options", JSON, nullable=False, server_default="{}"),
 )
 
-# The next three have no foreign key. Removing a node must not hold up the writer while a million rows
+# The next five have no foreign key. Removing a node must not hold up the writer while a million rows
 # go, so the pruner clears them away in small steps.
 node_states = Table(
     "node_states",
@@ -128,23 +129,38 @@ node_states = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
-readings = Table(
-    "readings",
+
+def _readings(name: str, *first: Column[Any], key: tuple[str, ...]) -> Table:
+    return Table(
+        name,
+        metadata,
+        *first,
+        Column("node_id", Integer),
+        Column("seq", BigInteger),
+        Column("node_time", Double),
+        Column("temperature", Double),
+        Column("smoke", Double),
+        Column("co", Double),
+        Column("smoke_detected", Boolean),
+        Column("co_detected", Boolean),
+        *(Column(meter, Double) for meter in METERS),
+        Column("time", Double, nullable=False),
+        Column("received_at", Double, nullable=False),
+        Column("state", Text, nullable=False),
+        Column("fire_probability", Double, nullable=False),
+        PrimaryKeyConstraint(*key),
+        sqlite_with_rowid=False,
+    )
+
+
+readings = _readings("readings", key=("node_id", "seq"))
+arrivals = _readings("arrivals", Column("lane", Integer), key=("lane", "received_at", "node_id", "seq"))
+
+arrived_states = Table(
+    "arrived_states",
     metadata,
-    Column("node_id", Integer, primary_key=True),
-    Column("seq", BigInteger, primary_key=True),
-    Column("node_time", Double),
-    Column("temperature", Double),
-    Column("smoke", Double),
-    Column("co", Double),
-    Column("smoke_detected", Boolean),
-    Column("co_detected", Boolean),
-    *(Column(meter, Double) for meter in METERS),
-    Column("time", Double, nullable=False),
-    Column("received_at", Double, nullable=False),
-    Column("state", Text, nullable=False),
-    Column("fire_probability", Double, nullable=False),
-    sqlite_with_rowid=False,
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("states", LargeBinary, nullable=False),
 )
 
 summaries = Table(

@@ -1,5 +1,6 @@
 """`kill -9` at seeded moments. Set KILLS for more than a few, and pass `-s` to see the figures."""
 
+import json
 import os
 import random
 import sqlite3
@@ -9,6 +10,7 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
+from http.client import HTTPConnection, HTTPException
 from statistics import median
 
 import pytest
@@ -16,6 +18,7 @@ import requests
 
 from app.demo.server import Api
 from app.demo.standin import wait_for
+from app.storage.arrivals import CROWD
 from tests.support.household import Household
 
 KILLS = int(os.environ.get("KILLS", 3))
@@ -51,8 +54,39 @@ class BusyNode(threading.Thread):
             time.sleep(0.01)
         api.close()
 
-    def stored(self):
-        return [datetime.fromisoformat(reading["time"]).timestamp() for reading in self.node.readings]
+
+class Crowd(threading.Thread):
+    """Enough nodes reporting in the same instant that SQLite stores them unfiled."""
+
+    def __init__(self, home):
+        super().__init__(daemon=True)
+        self.nodes = [home.add_node(f"Flat {number}") for number in range(2 * CROWD)]
+        self.acknowledged, self.stopping = [], False
+
+    def run(self):
+        address, stamp = self.nodes[0].server.url.removeprefix("http://"), 1_700_000_000
+        lines = {node: HTTPConnection(address, timeout=30) for node in self.nodes}
+        answered = False
+        while not (answered and self.stopping):
+            time.sleep(0.1)
+            try:
+                for node, line in lines.items():
+                    body = json.dumps({"time": stamp, "temperature": 20})
+                    line.request("POST", "/v1/readings", body, {"Authorization": f"Bearer {node.token}"})
+                answers = [line.getresponse().read() for line in lines.values()]
+                answered = all(b'"stored":' in answer for answer in answers)
+            except (OSError, HTTPException):
+                answered = False
+            if answered:
+                self.acknowledged.append(stamp)
+                stamp += 1
+            if not answered or self.stopping:
+                for line in lines.values():
+                    line.close()
+
+
+def stored(node):
+    return [datetime.fromisoformat(reading["time"]).timestamp() for reading in node.readings]
 
 
 @dataclass
@@ -82,12 +116,13 @@ def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
     dice = random.Random(9)
     quiet = Household(process, sirens)
     busy = [BusyNode(quiet.add_node(f"Room {seed}"), seed) for seed in range(4)]
+    crowd = Crowd(quiet)
     fires = [a_home_to_burn(process, sirens, number) for number in range(KILLS)]
     # Its node shows danger once before the first kill and never speaks again.
     silent = a_home_to_burn(process, sirens, KILLS) if KILLS > 20 else None
     if silent:
         silent.home.kitchen.posts({"smoke": 30})
-    for node in busy:
+    for node in (*busy, crowd):
         node.start()
 
     restarts = []
@@ -104,13 +139,15 @@ def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
         restarts.append(time.monotonic() - killed_at)
         burning.join()
         api.close()
-    for node in busy:
+    for node in (*busy, crowd):
         node.stopping = True
-    for node in busy:
         node.join()
 
     for node in busy:
-        assert node.acknowledged and node.stored() == node.acknowledged
+        assert node.acknowledged and stored(node.node) == node.acknowledged
+    for node in crowd.nodes:
+        assert crowd.acknowledged and stored(node) == crowd.acknowledged
+    count = sum(len(node.acknowledged) for node in busy) + len(crowd.acknowledged) * len(crowd.nodes)
     fires += filter(None, [silent])
     for fire in fires:
         wait_for(fire.has_reached_everyone, f"the alarm of {fire.home.path}", timeout=60)
@@ -118,7 +155,7 @@ def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
         assert "off" not in fire.home.siren.orders
     texts = Counter(text.to for text in twilio.texts if text.body.startswith("FIRE"))
     print(
-        f"\n{KILLS} kills: {sum(len(node.acknowledged) for node in busy)} readings acknowledged and stored"
+        f"\n{KILLS} kills: {count} readings acknowledged and stored"
         f" once, {sum(node.resent for node in busy)} requests resent, {len(fires)} alarms delivered and"
         f" escalated, {texts.total() - len(texts)} of {len(texts)} texts repeated,"
         f" median restart {median(restarts):.1f} s"

@@ -15,9 +15,10 @@ from app.intake.judging import AnyDetector
 from app.intake.node import Node
 from app.intake.sensors import METERS
 from app.service.store import Store
+from app.storage.arrivals import readings_of
 from app.storage.database import StorageError
 from app.storage.pages import page
-from app.storage.tables import events, incidents, readings
+from app.storage.tables import events, incidents
 
 PATIENCE_S = 1.0
 CHART_S, CHART_STEP_S, CHART_READINGS = 3600, 5, 3600
@@ -86,8 +87,10 @@ def timeline(connection: Connection, home_id: int) -> Timeline:
 
 def curves(connection: Connection, node_id: int, node: Node, detector: AnyDetector) -> dict[str, Any]:
     """The hour up to the node's last reading, by column. Each point is a step's peak, so none is lost."""
-    ours = select(readings).where(readings.c.node_id == node_id).order_by(readings.c.seq.desc())
-    last = connection.scalar(ours.with_only_columns(readings.c.time).limit(1)) or 0
+    readings = readings_of(node_id, connection.dialect.name == "sqlite")
+    ours = select(readings).order_by(readings.c.seq.desc())
+    newest = connection.execute(ours.limit(1)).first()
+    last = newest.time if newest else 0
     recent = ours.limit(CHART_READINGS).subquery()
     names = ["time", *(chart.column for chart in charts_of(node))]
     rows = connection.execute(
