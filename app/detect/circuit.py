@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import isnan
 from pathlib import Path
 
+from app.detect import mishaps
 from app.detect.circuit_limits import check_limits, settle_silence
 from app.detect.circuit_state import CircuitReading, CircuitState, unpack_windows
 from app.detect.verdict import Verdict
@@ -57,8 +58,13 @@ class CircuitDetector:
         # The network is asked about all the minutes together, which is far quicker for a backlog.
         risks = {}
         if windows and self.model:
-            answers = self.model.risks(unpack_windows(list(windows.values())) / self._bases)
-            risks = dict(zip(windows, answers.tolist(), strict=True))
+            try:
+                answers = self.model.risks(unpack_windows(list(windows.values())) / self._bases)
+                if isnan(answers.sum()):
+                    raise ArithmeticError("a probability is not a number")
+                risks = dict(zip(windows, answers.tolist(), strict=True))
+            except Exception as error:
+                mishaps.report(self.name, error)
         verdicts = []
         for index, verdict in enumerate(by_limits):
             if index in risks:

@@ -1,5 +1,8 @@
 """Turns a model's probabilities into a warning or an alarm."""
 
+from math import isnan
+
+from app.detect import mishaps
 from app.detect.sensitivity import smoke_needed
 from app.detect.state import DetectorState
 from ml.features import TRACE_OF_SMOKE, Air
@@ -7,6 +10,7 @@ from ml.model import Model, Opinion
 from ml.signals import MEDIUM
 
 FIRE, NO_FIRE = 0.7, 0.3
+UNDECIDED = Opinion(0.5)
 PERSISTS_FOR, LINGERS_FOR = 30.0, 120.0
 CLEAN_AIR = 1.5
 """In %/m above the sensor's zero."""
@@ -21,16 +25,12 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
     air, watch = state.air, state.smoke
     smoke = air.smoke_level()
     watch.warning = ""
-    if state.memory_format != model.memory_format:
-        state.memory_format, state.memory = model.memory_format, []
-    if state.memory_format:
-        model.remember(state.memory, air, at)
     if smoke < TRACE_OF_SMOKE:
         state.fire_probability, state.alert_since, state.smoke_since = 0.0, None, None
-    else:
-        if state.smoke_since is None:
-            state.smoke_since = at
-        _decide(model.assess(state.memory, air, at, at - state.smoke_since), state, at, kitchen)
+    elif state.smoke_since is None:
+        state.smoke_since = at
+    if opinion := _ask(model, state, at):
+        _decide(opinion, state, at, kitchen)
     if watch.alarm and watch.release(at, air.smoke.raw - air.smoke.zero < CLEAN_AIR):
         # The fire's peak would linger in the averages and make a second fire look like a decline.
         air.smoke.forget()
@@ -38,6 +38,25 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
         state.memory.clear()
         if not state.heat.alarm:
             air.temperature.forget()
+
+
+def _ask(model: Model, state: DetectorState, at: float) -> Opinion | None:
+    """None if there is no smoke. A model that fails is undecided, so smoke that lasts still alarms."""
+    if state.memory_format != model.memory_format:
+        state.memory_format, state.memory = model.memory_format, []
+    try:
+        if state.memory_format:
+            model.remember(state.memory, state.air, at)
+        if state.smoke_since is None:
+            return None
+        opinion = model.assess(state.memory, state.air, at, at - state.smoke_since)
+        if isnan(opinion.fire):
+            raise ArithmeticError("its probability is not a number")
+    except Exception as error:
+        mishaps.report(model.name, error)
+        state.memory = []
+        return None if state.smoke_since is None else UNDECIDED
+    return opinion
 
 
 def _decide(opinion: Opinion, state: DetectorState, at: float, kitchen: bool) -> None:

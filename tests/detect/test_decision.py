@@ -116,3 +116,21 @@ def test_no_model_makes_an_alarm_of_light_smoke_alone(node):
 @pytest.mark.parametrize("kitchen", [False, True])
 def test_no_model_holds_back_a_limit(node, danger, kitchen):
     assert believing(node, 0.0, kitchen=kitchen).reports(for_seconds=2, **danger).state == "alarm"
+
+
+class Broken(Convinced):
+    name = memory_format = "broken"
+
+    def remember(self, memory, air, at):
+        raise IndexError
+
+
+@pytest.mark.parametrize("model", [Broken(0), Convinced(float("nan"))], ids=["raises", "not a number"])
+def test_a_model_that_fails_silences_neither_the_limits_nor_the_30_second_rule(node, model, caplog):
+    node.detector = Detector(model)
+    assert node.reports(for_seconds=10).state == "clear"
+
+    assert node.reports(smoke=7, co=25, for_seconds=40).state == "alarm"
+    assert node.reports(for_seconds=120).state == "clear"
+    assert node.reports(smoke=13, for_seconds=2).over_limit
+    assert caplog.text.count(f"The {model.name} model failed") == 1

@@ -145,3 +145,13 @@ def test_room_and_circuit_models_are_not_mistaken_for_each_other():
     with pytest.raises(ModelError, match="rooms, not circuits"):
         load_circuit_detector(Circuit(16), SHIPPED.parents[1] / "bp.json")
     assert load_circuit_detector(Circuit(16)).model is load_circuit_detector(Circuit(32)).model
+
+
+@pytest.mark.parametrize("risks", [lambda *_: 1 / 0, lambda _, windows: np.full((len(windows), 3), np.nan)])
+def test_a_model_that_fails_leaves_the_limits_standing(monkeypatch, caplog, risks):
+    node = Node()
+    monkeypatch.setattr(type(node.detector.model), "risks", risks)
+
+    assert set(node.reports(3600)) == {"clear"} and node.verdict.fire_probability == 0
+    assert node.reports(120, leakage=300) == ["warning", "alarm"]
+    assert caplog.text.count("model failed") == 1
