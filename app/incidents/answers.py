@@ -1,7 +1,7 @@
 """What people send back by text, key press or link, and the tests that they ask for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Literal
 
 from msgspec import Struct
@@ -54,7 +54,8 @@ def is_new(home: Home, reply: Reply) -> bool:
     return reply.sent_at is None or (since is not None and reply.sent_at >= since)
 
 
-def take_reply(home: Home, reply: Reply, now: Moment) -> None:
+def take_reply(reply: Reply, alarming: Set[int], of_phone: Set[int], home: Home, now: Moment) -> None:
+    """`of_phone` has the ids of the sender's homes, and `alarming` of those with an incident to answer."""
     if not is_new(home, reply):
         return
     home.memory.replies = [*home.memory.replies[1 - REMEMBERED_REPLIES :], reply.id]
@@ -62,11 +63,21 @@ def take_reply(home: Home, reply: Reply, now: Moment) -> None:
     # Only the first word counts, and a digit only alone: "do not hush" and "2 still inside" must not hush.
     words = re.findall(r"\w+", reply.body.upper())
     action = WORDS.get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
-    if action == "hush" or (action and home.incident):
-        answer = act(home, action, f"{contact.name} (by text)", now)
-        outbox.tell_by("sms", home, contact, "answer", answer, now)
-    else:
+    named = {home_id for home_id in of_phone if words[1:] == [str(home_id)]} if len(of_phone) > 1 else set()
+    if not action or (action == "ack" and not home.incident) or named - {home.id}:
         home.record(now, "reply", f"{contact.name} texted {reply.body[:160]!r}, which changes nothing.")
+        return
+    if len(alarming) > 1 and not named:
+        # Whoever burnt the toast in one home must not silence a fire in another.
+        home.record(
+            now, "reply", f"{contact.name} texted {reply.body[:160]!r}, and was asked for which home."
+        )
+        answer = (
+            f"More than one of your homes has an alarm. For {home.name}, reply {action.upper()} {home.id}."
+        )
+    else:
+        answer = act(home, action, f"{contact.name} (by text)", now)
+    outbox.tell_by("sms", home, contact, "answer", answer, now)
 
 
 def test(

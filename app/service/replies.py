@@ -5,7 +5,6 @@ import logging
 from functools import partial
 from typing import TYPE_CHECKING
 
-from app.clock import Moment
 from app.incidents import answers
 from app.incidents.answers import Reply
 from app.incidents.home import Home
@@ -27,9 +26,10 @@ async def route(ledger: Ledger, replies: list[Reply]) -> None:
     changes = []
     for reply in replies:
         homes = homes_of[reply.phone]
-        for home in [home for home in homes if home.incident] or homes:
-            if answers.is_new(home, reply):
-                changes.append(ledger.change(home.id, partial(_take, reply)))
+        concerned = [h for h in [h for h in homes if h.incident] or homes if answers.is_new(h, reply)]
+        alarming = {home.id for home in concerned if home.incident}
+        take = partial(answers.take_reply, reply, alarming, {home.id for home in homes})
+        changes += [ledger.change(home.id, take) for home in concerned]
     await asyncio.gather(*changes, return_exceptions=True)
 
 
@@ -43,7 +43,3 @@ async def poll(ledger: Ledger, twilio: "Twilio") -> None:
             await route(ledger, await twilio.replies(since))
         except FAILURES as error:
             log.warning("Cannot ask Twilio for replies (%s).", type(error).__name__)
-
-
-def _take(reply: Reply, home: Home, now: Moment) -> None:
-    answers.take_reply(home, reply, now)

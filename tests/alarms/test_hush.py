@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.household import Household
+
 
 def test_a_fire_during_a_hush_sounds_again(home):
     home.kitchen.reports(smoke=8, co=12, for_seconds=20)
@@ -95,3 +97,25 @@ def test_a_sentence_that_starts_with_a_digit_is_no_key(home):
     home.owner.replies("2 children are still upstairs!")
 
     assert home.siren.is_on
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_contact_of_two_alarming_homes_must_say_which_to_hush(start_server, sirens, public):
+    server = start_server(public=public)
+    toast, fire = Household(server, sirens), Household(server, sirens, "Mill House")
+    toast.kitchen.smoulders()
+    fire.kitchen.smoulders()
+
+    toast.owner.replies("HUSH")
+    assert toast.siren.is_on and fire.siren.is_on
+    assert len(toast.owner.told(f"For Rose Cottage, reply HUSH {toast.id}.")) == 1
+
+    toast.owner.replies(f"hush {toast.id}")
+    assert toast.siren.is_off and fire.siren.is_on
+
+    toast.admin("close")
+    toast.owner.replies(f"hush {toast.id}")
+    assert fire.siren.is_on
+
+    fire.owner.replies("HUSH")
+    assert fire.siren.is_off
