@@ -231,12 +231,12 @@ class Ledger:
         logs = self.cache.changed_logs(nodes, whole_homes)
         changes = saving.Changes()
         for node_id, node_log in logs.items():
-            changes.add_node(node_id, node_log)
+            changes.nodes.add(node_id, node_log)
         for home in homes.values():
             changes.add_home(home)
         if await self.store.step(partial(saving.write, changes=changes, relied_on=self._read), commit=True):
             saving.mark_saved(homes.values(), logs.values())
-            metrics.READINGS_STORED.inc(changes.count)
+            metrics.READINGS_STORED.inc(changes.nodes.count)
         else:
             # Another process wrote to the SQLite file. Merge with what it stored, as after an outage.
             await self._lock(Wanted(set(homes), whole_homes=set(homes)), [])

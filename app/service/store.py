@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Subquery, exc
 
 from app.service.writer import Writer
 from app.storage.arrivals import readings_of
-from app.storage.database import FAILURES, Database, StorageError, explain
+from app.storage.database import Database, StorageError, explain
 
 PATIENCE_S = 3.0
 """The longest that a database which hangs can hold up an alarm."""
@@ -111,7 +111,7 @@ class Store:
                 connection.commit()
         except Exception as error:
             self._disconnect()
-            if isinstance(error, FAILURES):
+            if isinstance(error, self.database.failures):
                 raise explain(error) from None
             raise
         return result

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Subquery, delete, insert, select, union_all
 
-from app.storage.database import bare_sqlite
+from app.storage.database import driver_of
 from app.storage.tables import arrivals, arrived_states, readings
 
 CROWD = 16
@@ -45,7 +45,7 @@ def file_lane(connection: Connection, lane: int) -> None:
 
 def add_states(connection: Connection, states: Sequence[StoredState]) -> None:
     """Each needs a filed state with a lower count, since the count alone says which is the later."""
-    bare_sqlite(connection).execute(
+    driver_of(connection).execute(
         "INSERT INTO arrived_states (states) VALUES (?)", [msgspec.msgpack.encode(states)]
     )
 
@@ -65,7 +65,7 @@ def latest(filed: StoredState, waiting: dict[int, StoredState]) -> StoredState:
 
 
 def file_states(connection: Connection) -> None:
-    bare_sqlite(connection).executemany(
+    driver_of(connection).executemany(
         "UPDATE node_states SET readings = ?2, state = ?3 WHERE node_id = ?1 AND readings < ?2",
         sorted(waiting_states(connection).values()),
     )

@@ -1,7 +1,7 @@
 """Connections, set up so that a commit is durable and a sick database fails fast."""
 
 import sqlite3
-from typing import Any, cast
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
@@ -14,9 +14,6 @@ POSTGRESQL_OPTIONS = {
     # A replica that freezes while it holds a home's lock must not freeze the others.
     "options": "-c lock_timeout=2s -c idle_in_transaction_session_timeout=5s -c synchronous_commit=on",
 }
-
-
-FAILURES = (exc.SQLAlchemyError, sqlite3.Error)
 
 
 class StorageError(Exception):
@@ -55,6 +52,10 @@ class Database:
         self.is_sqlite = self.url.drivername == "sqlite"
         self.writer = self._engine(writes=True, pool_size=1, max_overflow=0)
         self.reader = self._engine(writes=False, pool_size=4, isolation_level="AUTOCOMMIT")
+        self.failures: tuple[type[Exception], ...] = (
+            exc.SQLAlchemyError,
+            self.writer.dialect.loaded_dbapi.Error,
+        )
 
     def close(self) -> None:
         self.reader.dispose()
@@ -68,19 +69,19 @@ class Database:
         )
         event.listen(engine, "connect", _set_up_writer if writes else _set_up_reader)
         if writes:
-            event.listen(engine, "begin", lambda connection: _driver(connection).execute("BEGIN IMMEDIATE"))
+            event.listen(engine, "begin", _begin_immediate)
         return engine
 
 
-def bare_sqlite(connection: Connection) -> sqlite3.Connection:
+def driver_of(connection: Connection) -> Any:
     """The driver's own connection, in this one's transaction, for the statements that every commit runs."""
     if not connection.in_transaction():
         connection.begin()
-    return _driver(connection)
+    return connection.connection.driver_connection
 
 
-def _driver(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.driver_connection)
+def _begin_immediate(connection: Connection) -> None:
+    connection.connection.cursor().execute("BEGIN IMMEDIATE")
 
 
 def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:

@@ -1,12 +1,12 @@
 """Locks homes, and reads whatever this process does not already have of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 import msgspec
-from sqlalchemy import Connection, Integer, Select, Table, bindparam, select
+from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, bindparam, select
 
 from app.clock import Moment
 from app.incidents.home import Contact, Delivery, Home, Incident, Memory, Siren
@@ -15,7 +15,7 @@ from app.intake.state import IDENTITY_FIELDS, ReadingRow
 from app.intake.timeline import YEAR_2020
 from app.storage import tables
 from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
-from app.storage.database import bare_sqlite
+from app.storage.database import driver_of
 from app.storage.tables import homes, node_states
 
 SWEEP_HOMES = 200
@@ -26,22 +26,30 @@ Recalled = list[tuple[float | None, ...]]
 
 _versions = select(homes.c.id, homes.c.version, homes.c.due)
 # Always in order of id, so that two replicas cannot deadlock. The sweep waits for nobody.
-_LOCK = (
-    _versions.where(homes.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(homes.c.id)
-    .with_for_update(key_share=True)
-)
+_LOCK = _versions.order_by(homes.c.id).with_for_update(key_share=True)
 _LOCK_DUE = (
     _versions.where(homes.c.due <= bindparam("now"))
     .order_by(homes.c.due)
     .limit(SWEEP_HOMES)
     .with_for_update(key_share=True, skip_locked=True)
 )
-_states = select(node_states.c.node_id, node_states.c.readings, node_states.c.state)
-_STATES = _states.where(node_states.c.node_id.in_(bindparam("ids", expanding=True)))
-_HOMES_STATES = _states.join(tables.nodes, tables.nodes.c.id == node_states.c.node_id).where(
-    tables.nodes.c.home_id.in_(bindparam("ids", expanding=True))
-)
+_STATES = select(node_states.c.node_id, node_states.c.readings, node_states.c.state)
+_HOMES_STATES = _STATES.join(tables.nodes, tables.nodes.c.id == node_states.c.node_id)
+
+
+@cache
+def _narrowed(query: Select[Any], key: Column[int], on_sqlite: bool) -> Select[Any]:
+    """One array makes it the same statement for any number of ids, so PostgreSQL plans it only once."""
+    if on_sqlite:
+        return query.where(key.in_(bindparam("ids", expanding=True)))
+    return query.where(key == any_(bindparam("ids", type_=ARRAY(Integer))))
+
+
+def _rows(
+    connection: Connection, query: Select[Any], key: Column[int], ids: Collection[int]
+) -> Sequence[Any]:
+    narrowed = _narrowed(query, key, connection.dialect.name == "sqlite")
+    return connection.execute(narrowed, {"ids": list(ids)}).all() if ids else ()
 
 
 @cache
@@ -92,7 +100,7 @@ class AlreadyRead:
 def already_read(connection: Connection) -> AlreadyRead:
     if connection.dialect.name != "sqlite":
         return AlreadyRead()
-    version = bare_sqlite(connection).execute("PRAGMA data_version").fetchone()[0]
+    version = driver_of(connection).execute("PRAGMA data_version").fetchone()[0]
     read: AlreadyRead | None = connection.info.get(AlreadyRead)
     if read is None or read.data_version != version:
         read = connection.info[AlreadyRead] = AlreadyRead(version)
@@ -102,7 +110,7 @@ def already_read(connection: Connection) -> AlreadyRead:
 def lock(connection: Connection, wanted: Wanted, cached: Mapping[int, Home]) -> Found:
     read = already_read(connection)
     home_ids, node_ids = wanted.homes - read.homes, wanted.nodes - read.nodes
-    rows = connection.execute(_LOCK, {"ids": list(home_ids)}).all() if home_ids else []
+    rows = _rows(connection, _LOCK, homes.c.id, home_ids)
     swept = [] if wanted.due_by is None else list(connection.execute(_LOCK_DUE, {"now": wanted.due_by}))
     due, stale = {}, set()
     for home_id, version, home_due in (*rows, *swept):
@@ -122,10 +130,11 @@ def _read_states(
     connection: Connection, read: AlreadyRead, node_ids: Collection[int], home_ids: Collection[int]
 ) -> list[StoredState]:
     """Of these nodes and of every node in these homes, unless they are read already."""
-    filed: dict[int, Any] = {}
-    for query, ids in ((_STATES, node_ids), (_HOMES_STATES, home_ids)):
-        rows = connection.execute(query, {"ids": list(ids)}).all() if ids else ()
-        filed |= {row.node_id: row for row in rows if row.node_id not in read.nodes}
+    rows = [
+        *_rows(connection, _STATES, node_states.c.node_id, node_ids),
+        *_rows(connection, _HOMES_STATES, tables.nodes.c.home_id, home_ids),
+    ]
+    filed = {row[0]: row for row in rows if row[0] not in read.nodes}
     read.nodes.update(filed)
     if filed and read.waiting is None and connection.dialect.name == "sqlite":
         read.waiting = waiting_states(connection)
@@ -134,7 +143,7 @@ def _read_states(
 
 def read_everything(connection: Connection) -> Found:
     found, waiting = read_homes(connection, None), waiting_states(connection)
-    states = [latest(tuple(state), waiting) for state in connection.execute(_states)]
+    states = [latest(tuple(state), waiting) for state in connection.execute(_STATES)]
     return Found({home.id: home.due for home in found}, set(), [], found, states)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, inspect, select, text
 
-from app.storage.database import FAILURES, Database, StorageError, explain
+from app.storage.database import Database, StorageError, explain
 
 MIGRATION_LOCK = 0x48_57_4D_47
 
@@ -24,7 +24,7 @@ def migrate(database: Database) -> None:
             current = is_current(connection)
         if not current:
             _upgrade(database)
-    except FAILURES as error:
+    except database.failures as error:
         raise explain(error) from None
 
 

@@ -9,34 +9,11 @@ from sqlalchemy import ARRAY, Connection, Table, Text, TextClause, bindparam, ca
 
 from app.clock import Moment
 from app.incidents.home import Home
-from app.intake.state import IDENTITY_FIELDS, NodeLog, ReadingRow
-from app.storage import arrivals, loading, tables
-from app.storage.arrivals import CROWD, LANES, StoredState
-from app.storage.database import bare_sqlite
+from app.intake.state import NodeLog
+from app.storage import bulk, loading, tables
 from app.storage.tables import homes
 
 CHANGES_CHANNEL = "hearthwatch_homes"
-
-
-def _insert_readings(*columns: str) -> tuple[str, str]:
-    """Into `readings`, and into `arrivals`."""
-    names = ", ".join(f'"{name}"' for name in ("node_id", "seq", *columns))
-    values = ", ?" * (len(columns) + 1)
-    return (
-        f"INSERT INTO readings ({names}) VALUES (?{values})",
-        f"INSERT INTO arrivals (lane, {names}) VALUES (? % {LANES}, ?1{values})",
-    )
-
-
-# These run for every reading, where SQLAlchemy's handling of each row would cost more than the write.
-# Binding a null is slow too, so a room's reading leaves out the columns that it does not use.
-_INSERT_READING = _insert_readings(*ReadingRow._fields)
-_INSERT_ROOM_READING = _insert_readings(*ReadingRow._fields[:4], *ReadingRow._fields[IDENTITY_FIELDS:])
-_UNUSED = (None,) * (IDENTITY_FIELDS - 4)
-_PUT_STATE = (
-    "INSERT INTO node_states (node_id, readings, state) VALUES (?, ?, ?)"
-    " ON CONFLICT (node_id) DO UPDATE SET readings = excluded.readings, state = excluded.state"
-)
 _UPDATE_HOME = update(homes).where(homes.c.id == bindparam("home"))
 
 
@@ -59,34 +36,12 @@ _PUT_CLOCK = _upsert(tables.clock, "steady", "wall", where="clock.steady < exclu
 class Changes:
     """Plain rows. The writer's thread gets these, and never the homes, which may change while it is stuck."""
 
-    readings: list[tuple[Any, ...]] = field(default_factory=list)
-    other_readings: list[tuple[Any, ...]] = field(default_factory=list)
-    states: list[StoredState] = field(default_factory=list)
-    advanced_states: list[StoredState] = field(default_factory=list)
-    """Those that follow a stored one, with a higher count of readings."""
+    nodes: bulk.NodeRows = field(default_factory=bulk.NodeRows)
     homes: list[dict[str, Any]] = field(default_factory=list)
     timers: list[dict[str, Any]] = field(default_factory=list)
     incidents: list[dict[str, Any]] = field(default_factory=list)
     deliveries: list[dict[str, Any]] = field(default_factory=list)
     events: list[dict[str, Any]] = field(default_factory=list)
-
-    @property
-    def count(self) -> int:
-        return len(self.readings) + len(self.other_readings)
-
-    def add_node(self, node_id: int, log: NodeLog) -> None:
-        count, state = log.saved_count, log.ahead
-        assert state, "Only a node that has changed is written."
-        for row in log.unsaved:
-            count += 1
-            if row[4:IDENTITY_FIELDS] == _UNUSED:
-                self.readings.append((node_id, count, *row[:4], *row[IDENTITY_FIELDS:]))
-            else:
-                self.other_readings.append((node_id, count, *row))
-        log.attempted_state = state
-        (self.advanced_states if log.unsaved and log.saved_state else self.states).append(
-            (node_id, count, state)
-        )
 
     def add_home(self, home: Home) -> None:
         unsaved = home.unsaved
@@ -125,7 +80,7 @@ def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRe
     """False, with nothing written, if another process has written since what was relied on was read."""
     if relied_on and loading.already_read(connection) is not relied_on:
         return False
-    _write_nodes(connection, changes)
+    bulk.write(connection, changes.nodes)
     for statement, records in (
         (_UPDATE_HOME, changes.homes),
         (_UPDATE_HOME, changes.timers),
@@ -137,23 +92,6 @@ def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRe
             connection.execute(statement, records)
     announce(connection, (f"{row['home']} {row['version']}" for row in changes.homes))
     return True
-
-
-def _write_nodes(connection: Connection, changes: Changes) -> None:
-    on_sqlite, nodes = connection.dialect.name == "sqlite", len(changes.advanced_states)
-    # A long run of one node's readings fills its pages well enough as it is.
-    crowded = on_sqlite and nodes >= CROWD and changes.count <= 4 * nodes
-    if crowded:
-        arrivals.add_states(connection, changes.advanced_states)
-    for sql, rows in (
-        (_INSERT_ROOM_READING[crowded], changes.readings),
-        (_INSERT_READING[crowded], changes.other_readings),
-        (_PUT_STATE, changes.states if crowded else changes.states + changes.advanced_states),
-    ):
-        if rows and on_sqlite:
-            bare_sqlite(connection).executemany(sql, rows)
-        elif rows:
-            connection.exec_driver_sql(sql.replace("?", "%s"), rows)
 
 
 def mark_saved(saved: Iterable[Home], logs: Iterable[NodeLog]) -> None:
