@@ -1,5 +1,6 @@
 """Prints every figure of docs/performance.md. Needs Linux, two idle cores and wrk; PostgreSQL is optional."""
 
+import compileall
 import os
 import resource
 import shutil
@@ -15,10 +16,12 @@ import psycopg
 
 from app.demo.siren import StandInSiren
 from app.demo.twilio import StandInTwilio
-from benchmarks import alarms, replay, rig
+from benchmarks import alarms, replay, replicas, rig
 from tests.support.postgresql import PostgreSQL, find_binaries
 
-NODES, FIRES, ROUNDS, SECONDS = 1000, 300, 3, 5
+NODES, FIRES, ROUNDS, SECONDS = 1000, 300, 3, 8
+FILING_S = 2.5
+"""A server files its last readings after the load has ended, which must not slow the next one's turn."""
 QUIET_NODES = NODES - FIRES
 LARGE_NODES, LARGE_READINGS_EACH = 10_000, 1000
 
@@ -28,14 +31,15 @@ def show(measure, figure):
 
 
 @contextmanager
-def served(name, nodes=NODES, readings_each=0, url=None, **settings):
+def served(name, nodes=NODES, readings_each=0, url=None, texting=True, **settings):
     """A fresh server on `name`'s database, which is seeded the first time."""
     folder = scratch / name
     url = url or f"sqlite:///{folder / 'hearthwatch.db'}"
     if not folder.exists():
         folder.mkdir()
         rig.seed(url, sirens.url, nodes, readings_each)
-    with rig.Hearthwatch(folder, twilio.settings | {"HEARTHWATCH_DATABASE_URL": url} | settings) as server:
+    settings |= {"HEARTHWATCH_DATABASE_URL": url} | (twilio.settings if texting else {})
+    with rig.Hearthwatch(folder, settings) as server:
         yield server
 
 
@@ -46,27 +50,43 @@ def in_turns(*runs):
 
 
 def load_on(server, nodes=NODES, batch=1):
-    return lambda: rig.readings_per_second(server.url, SECONDS, nodes, batch)
+    def run():
+        rate = rig.readings_per_second(server.url, SECONDS, nodes, batch)
+        time.sleep(FILING_S)
+        return rate
+
+    return run
+
+
+def textbook_load(url):
+    return lambda: rig.readings_per_second(url, SECONDS, NODES)
 
 
 def ingest(textbook):
     with served("ingest") as server:
-        yardstick, singles = in_turns(
-            lambda: rig.readings_per_second(textbook, SECONDS, NODES), load_on(server)
+        yardstick, singles, batches = in_turns(
+            textbook_load(textbook), load_on(server), load_on(server, batch=500)
         )
         show("Textbook, single readings", f"{yardstick:,.0f}/s")
         show("Single readings", f"{singles:,.0f}/s, {singles / yardstick:.1f}x")
-        show("  peak memory", f"{rig.peak_megabytes(server.process):.0f} MB")
-        [batches] = in_turns(load_on(server, batch=500))
         show("Batches of 500", f"{batches:,.0f}/s, {batches / yardstick:.0f}x")
-        show("  peak memory", f"{rig.peak_megabytes(server.process):.0f} MB")
         show("Start-up to serving", f"{server.start_up_s:.2f} s")
     with rig.Hearthwatch(scratch / "first-start", twilio.settings) as server:
         show("  the first start, which makes the database", f"{server.start_up_s:.2f} s")
     with closing(sqlite3.connect(scratch / "ingest" / "hearthwatch.db")) as database:
         [[count]] = database.execute("SELECT count(*) FROM readings")
     show("SQLite, bytes a reading", f"{(scratch / 'ingest' / 'hearthwatch.db').stat().st_size / count:.0f}")
-    return yardstick, singles
+    return singles
+
+
+def memory():
+    for texting, name in ((False, "Default settings"), (True, "Twilio set up")):
+        with served(name, texting=texting) as server:
+            peaks = []
+            for batch in (1, 500):
+                load_on(server, batch=batch)()
+                peaks.append(rig.peak_megabytes(server.process))
+            show(f"{name}, peak memory with singles; batches", "{:.0f} MB; {:.0f} MB".format(*peaks))
 
 
 def with_fusion():
@@ -133,10 +153,12 @@ def ten_times_the_size():
         )
 
 
-def on_postgresql(yardstick):
+def on_postgresql(textbook):
     """The database shares the load's core, as if it were another machine."""
     with PostgreSQL() as postgresql, served("postgresql", url=(url := postgresql.new_database())) as server:
-        singles, batches = in_turns(load_on(server), load_on(server, batch=500))
+        yardstick, singles, batches = in_turns(
+            textbook_load(textbook), load_on(server), load_on(server, batch=500)
+        )
         show("PostgreSQL, single readings", f"{singles:,.0f}/s, {singles / yardstick:.1f}x")
         show("  batches of 500", f"{batches:,.0f}/s, {batches / yardstick:.0f}x")
         with psycopg.connect(url) as connection:
@@ -144,6 +166,23 @@ def on_postgresql(yardstick):
                 "SELECT pg_total_relation_size('readings') / count(*) FROM readings"
             )
         show("  bytes a reading", size)
+
+
+def with_two_replicas():
+    with PostgreSQL() as postgresql, StandInSiren() as fresh:
+        url = postgresql.new_database()
+        rig.seed(url, fresh.url, NODES)
+        settings = twilio.settings | {"HEARTHWATCH_DATABASE_URL": url}
+        with (
+            rig.Hearthwatch(scratch / "here", settings) as here,
+            rig.Hearthwatch(scratch / "there", settings) as there,
+        ):
+            revoked = max(replicas.revocation_s(here, there, node) for node in range(1, 21))
+            show("Two replicas, a revoked token to its 401, worst of 20", f"{revoked * 1000:.0f} ms")
+            changed = max(replicas.new_number_s(here, there, twilio, home) for home in range(21, 41))
+            show("  a changed contact to a text there, worst of 20", f"{changed * 1000:.0f} ms")
+            taken = max(replicas.takeover_s(there, fresh, node) for node in range(41, 44))
+            show("  a kill in mid-delivery to the siren, worst of 3", f"{taken:.1f} s")
 
 
 def replaying():
@@ -163,15 +202,18 @@ def _ms(server, path):
 if not shutil.which("wrk"):
     sys.exit("The benchmark needs wrk. On Debian: apt-get install wrk")
 resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+for package in ("app", "ml"):
+    compileall.compile_dir(package, quiet=1)  # As an install does.
 with ExitStack() as stack:
     os.sched_setaffinity(0, {rig.LOAD_CORE})
     scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=".", prefix=".bench-"))).resolve()
     sirens, twilio = stack.enter_context(StandInSiren()), stack.enter_context(StandInTwilio())
     textbook_url = stack.enter_context(rig.textbook(scratch / "textbook", f"{sirens.url}/textbook"))
-    textbook_rate, full_rate = ingest(textbook_url)
-    latency(textbook_url, full_rate)
+    latency(textbook_url, full_load=ingest(textbook_url))
+    memory()
     with_fusion()
     replaying()
     ten_times_the_size()
     if find_binaries():
-        on_postgresql(textbook_rate)
+        on_postgresql(textbook_url)
+        with_two_replicas()

@@ -11,14 +11,13 @@ from pathlib import Path
 import requests
 from sqlalchemy import insert, text
 
-from app.demo.server import ServerProcess
+from app.demo.server import ServerProcess, free_port
 from app.demo.standin import wait_for
 from app.intake.state import NodeState, pack
 from app.service.readings import hash_token
 from app.storage import tables
 from app.storage.database import Database
 from app.storage.migrate import migrate
-from tests.support.postgresql import free_port
 
 SERVER_CORE, LOAD_CORE = sorted(os.sched_getaffinity(0))[:2]
 CONNECTIONS = 64

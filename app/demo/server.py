@@ -73,7 +73,7 @@ class ServerProcess:
     def __init__(self, data_dir: Path, settings: Mapping[str, str] | None = None) -> None:
         self.data_dir = data_dir.resolve()
         self.log = self.data_dir / "server.log"
-        self.port = _free_port()
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.settings = {
             "HEARTHWATCH_DATA_DIR": str(self.data_dir),
@@ -147,6 +147,6 @@ class ServerProcess:
             return False
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])

@@ -1,9 +1,9 @@
 import pytest
 
+from app.demo.server import free_port
 from app.demo.siren import StandInSiren
 from app.demo.standin import wait_for
 from app.service import self_checks
-from tests.support.postgresql import free_port
 
 
 def notices(contact):

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
+from app.demo.server import free_port
 from app.demo.siren import StandInSiren
 from app.storage import models
 from tests.support.mosquitto import PASSWORD, Mosquitto, find_mosquitto
-from tests.support.postgresql import free_port
 from tests.support.server import ADMIN_TOKEN
 
 

@@ -5,13 +5,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from app.demo.server import ServerProcess
+from app.demo.server import ServerProcess, free_port
 from app.demo.standin import wait_for
 from app.mqtt.broker import check_broker
 from tests.faults.outages import postgresql_stopped, sqlite_locked
 from tests.support.household import Household
 from tests.support.mosquitto import Mosquitto
-from tests.support.postgresql import free_port
 
 
 def test_a_lost_broker_is_told_of_and_found_again(radio, home, mosquitto, caplog):

@@ -14,8 +14,8 @@ from urllib.parse import quote
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from app.demo.server import free_port
 from app.demo.standin import wait_for
-from tests.support.postgresql import free_port
 
 USER, PASSWORD = "hearth", "s3cret/p@ss"
 
