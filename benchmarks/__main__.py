@@ -19,11 +19,11 @@ from app.demo.twilio import StandInTwilio
 from benchmarks import alarms, replay, replicas, rig
 from tests.support.postgresql import PostgreSQL, find_binaries
 
-NODES, FIRES, ROUNDS, SECONDS = 1000, 300, 3, 8
-FILING_S = 2.5
-"""A server files its last readings after the load has ended, which must not slow the next one's turn."""
+NODES, FIRES, ROUNDS, SECONDS = 1000, 300, 3, 6
 QUIET_NODES = NODES - FIRES
 LARGE_NODES, LARGE_READINGS_EACH = 10_000, 1000
+LONG_S = 15
+"""Several rounds of filing, each of which takes 4 seconds with so many nodes."""
 
 
 def show(measure, figure):
@@ -49,11 +49,10 @@ def in_turns(*runs):
     return [statistics.median(figures) for figures in zip(*rounds, strict=True)]
 
 
-def load_on(server, nodes=NODES, batch=1):
+def load_on(server, nodes=NODES, batch=1, seconds=SECONDS):
     def run():
-        rate = rig.readings_per_second(server.url, SECONDS, nodes, batch)
-        time.sleep(FILING_S)
-        return rate
+        count = seconds * rig.readings_per_second(server.url, seconds, nodes, batch)
+        return count / (seconds + rig.busy_afterwards_s(server.process))
 
     return run
 
@@ -122,7 +121,7 @@ def ten_times_the_size():
         served("small", NODES, LARGE_READINGS_EACH) as small,
         served("large", LARGE_NODES, LARGE_READINGS_EACH) as large,
     ):
-        usual, rate = in_turns(load_on(small), load_on(large, LARGE_NODES))
+        usual, rate = in_turns(load_on(small, seconds=LONG_S), load_on(large, LARGE_NODES, seconds=LONG_S))
         show(
             "10,000 nodes and 10 million readings, single readings",
             f"{rate:,.0f}/s, {rate / usual:.0%} of small",

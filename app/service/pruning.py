@@ -1,27 +1,18 @@
 """Keeps the database to its stated size, never holding the writer for more than one small step."""
 
-import asyncio
-
+from app.service.filing import file_readings
 from app.service.store import Store
 from app.settings import Settings
-from app.storage import arrivals, retention
+from app.storage import retention
 
 DAY_S = 86_400
-
-
-async def file_arrivals(store: Store, pause_s: float = 0) -> None:
-    for lane in await store.read(arrivals.waiting_lanes):
-        await store.write(arrivals.file_lane, lane)
-        await asyncio.sleep(pause_s)
-    if await store.read(arrivals.any_states_wait):
-        await store.write(arrivals.file_states)
 
 
 async def prune(store: Store, settings: Settings, now: float) -> None:
     readings_before = now - settings.keep_readings_days * DAY_S
     summaries_before = now - settings.keep_summaries_days * DAY_S
     due = await store.read(retention.nodes_to_prune, readings_before, summaries_before, now)
-    await file_arrivals(store)  # What follows looks only at filed readings.
+    await file_readings(store)  # What follows looks only at filed readings.
     for node_id, home_id in due:
         if home_id is None:
             while await store.write(retention.drop_node, node_id):

@@ -10,8 +10,9 @@ from app.clock import Clock
 from app.service import replicas, replies, self_checks
 from app.service.courier import Courier
 from app.service.detectors import Detectors
+from app.service.filing import file_readings, file_states
 from app.service.ledger import Ledger
-from app.service.pruning import file_arrivals, prune
+from app.service.pruning import prune
 from app.service.readings import Intake
 from app.service.store import Store
 from app.settings import Settings
@@ -23,7 +24,8 @@ SWEEP_EVERY_S = 0.25
 RECOVER_EVERY_S = 0.5
 SHARE_CLOCK_EVERY_S = 5.0
 CHECKPOINT_EVERY_S = 1.0
-FILE_EVERY_S = 0.4
+FILE_A_LANE_EVERY_S = 0.4
+FILE_STATES_EVERY_S = 2.0
 POLL_REPLIES_EVERY_S = 3.0
 MODELS_EVERY_S = 5.0
 COMPARE_EVERY_S = 60.0
@@ -94,7 +96,8 @@ class Service:
         if self.store.database.is_sqlite:
             # Done often, it is never so large that an alarm has to wait for it.
             loops.append((CHECKPOINT_EVERY_S, partial(self.store.write, checkpoint), CHECKPOINT_EVERY_S))
-            loops.append((FILE_EVERY_S, partial(file_arrivals, self.store, FILE_EVERY_S), 0))
+            loops.append((FILE_A_LANE_EVERY_S, partial(file_readings, self.store, FILE_A_LANE_EVERY_S), 0))
+            loops.append((FILE_STATES_EVERY_S, partial(file_states, self.store), FILE_STATES_EVERY_S))
         else:
             loops.append((RECOVER_EVERY_S, partial(replicas.listen, ledger), 0))
         return loops

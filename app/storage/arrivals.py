@@ -15,8 +15,9 @@ from app.storage.tables import arrivals, arrived_states, readings
 
 CROWD = 16
 """A commit from fewer nodes, as in any one home, is filed at once."""
-LANES = 4
-"""Readings are filed a lane at a time, to keep each pause short."""
+NEIGHBOURS, LANES = 256, 8
+"""Readings are filed a lane at a time, to keep each pause short. More nodes fill more lanes, so each waits
+longer for its turn, and has several readings for each page that it rewrites."""
 
 StoredState = tuple[int, int, bytes]
 """A node's id, its count of readings, and its packed state."""
@@ -28,7 +29,7 @@ _decode_states = msgspec.msgpack.Decoder(list[StoredState]).decode
 def readings_of(node_id: int | ColumnElement[int], on_sqlite: bool) -> Subquery:
     """All of a node's readings, filed or not."""
     filed = select(readings).where(readings.c.node_id == node_id)
-    waiting = _waiting.where(arrivals.c.lane == node_id % LANES, arrivals.c.node_id == node_id)
+    waiting = _waiting.where(arrivals.c.lane == node_id // NEIGHBOURS % LANES, arrivals.c.node_id == node_id)
     return (union_all(filed, waiting) if on_sqlite else filed).subquery()
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from app.intake.state import IDENTITY_FIELDS, NodeLog, ReadingRow
 from app.storage import arrivals
-from app.storage.arrivals import CROWD, LANES, StoredState
+from app.storage.arrivals import CROWD, LANES, NEIGHBOURS, StoredState
 from app.storage.database import driver_of
 
 _ALL_COLUMNS = ("node_id", "seq", *ReadingRow._fields)
@@ -18,6 +18,8 @@ _ALL_COLUMNS = ("node_id", "seq", *ReadingRow._fields)
 _ROOM_COLUMNS = ("node_id", "seq", *ReadingRow._fields[:4], *ReadingRow._fields[IDENTITY_FIELDS:])
 _UNUSED = (None,) * (IDENTITY_FIELDS - 4)
 _ALL, _ROOM = ('"' + '", "'.join(columns) + '"' for columns in (_ALL_COLUMNS, _ROOM_COLUMNS))
+_INSERT = "INSERT INTO readings ({}) VALUES ({})"
+_ARRIVE = f"INSERT INTO arrivals (lane, {{}}) VALUES (?1 / {NEIGHBOURS} % {LANES}, {{}})"
 _PUT_STATES = (
     "INSERT INTO node_states (node_id, readings, state) {}"
     " ON CONFLICT (node_id) DO UPDATE SET readings = excluded.readings, state = excluded.state"
@@ -61,13 +63,8 @@ def _to_sqlite(connection: Connection, rows: NodeRows) -> None:
     crowded = nodes >= CROWD and rows.count <= 4 * nodes
     for names, readings in ((_ROOM, rows.readings), (_ALL, rows.other_readings)):
         if readings:
-            rest = ", ?" * (len(readings[0]) - 1)
-            target = (
-                f"arrivals (lane, {names}) VALUES (?1 % {LANES},"
-                if crowded
-                else f"readings ({names}) VALUES ("
-            )
-            driver.executemany(f"INSERT INTO {target} ?1{rest})", readings)
+            values = "?1" + ", ?" * (len(readings[0]) - 1)
+            driver.executemany((_ARRIVE if crowded else _INSERT).format(names, values), readings)
     if crowded:
         arrivals.add_states(connection, rows.advanced_states)
     if states := rows.states if crowded else rows.states + rows.advanced_states:

@@ -1,7 +1,9 @@
 """A crowded commit is stored in another place at first. Nothing outside may be able to tell."""
 
 import random
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 import requests
@@ -9,7 +11,7 @@ from sqlalchemy import func, select
 
 from app.demo.standin import wait_for
 from app.service import service
-from app.service.pruning import file_arrivals
+from app.service.filing import file_readings, file_states
 from app.storage import arrivals, tables
 from tests.faults import outages
 from tests.support.household import Household
@@ -19,9 +21,12 @@ START = 1_700_000_000
 
 @pytest.fixture
 def home(monkeypatch, start_server, sirens):
-    """It files only when the test says so. Its nodes have each reported once."""
-    monkeypatch.setattr(service, "FILE_EVERY_S", 3600)
+    """It files only when the test says so. Its nodes lie in two lanes, and have each reported once."""
+    file_every(3600, monkeypatch)
     home = Household(start_server(), sirens)
+    with closing(sqlite3.connect(home.server.settings.data_dir / "hearthwatch.db")) as database, database:
+        last_lane_ends = 2 * arrivals.NEIGHBOURS * arrivals.LANES
+        database.execute("UPDATE sqlite_sequence SET seq = ? WHERE name = 'nodes'", [last_lane_ends - 8])
     home.nodes = [home.kitchen, home.hall, *(home.add_node(f"Room {i}") for i in range(arrivals.CROWD))]
     post_together(home, at(0))
     return home
@@ -52,7 +57,13 @@ def post_together(home, body, server=None):
 
 
 def file(server):
-    server.run(file_arrivals(server.service.store))
+    server.run(file_readings(server.service.store))
+    server.run(file_states(server.service.store))
+
+
+def file_every(seconds, monkeypatch):
+    monkeypatch.setattr(service, "FILE_A_LANE_EVERY_S", seconds)
+    monkeypatch.setattr(service, "FILE_STATES_EVERY_S", seconds)
 
 
 def waiting(server):
@@ -122,6 +133,7 @@ def test_a_removed_node_leaves_nothing_waiting(home):
     post_together(home, at(5))
     home.api.call("DELETE", home.path)
     home.server.run(home.server.service.prune())
+    file(home.server)
 
     with home.server.service.store.database.reader.connect() as connection:
         for table in (tables.readings, tables.node_states, tables.arrivals, tables.arrived_states):
@@ -130,7 +142,7 @@ def test_a_removed_node_leaves_nothing_waiting(home):
 
 def test_the_server_files_by_itself(home, monkeypatch):
     post_together(home, at(5))
-    monkeypatch.setattr(service, "FILE_EVERY_S", 0.01)
+    file_every(0.01, monkeypatch)
     home.server.restart()
 
     wait_for(lambda: waiting(home.server) == [0, 0])
