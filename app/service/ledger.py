@@ -208,10 +208,10 @@ class Ledger:
             logged = len(home.unsaved.events) if home.unsaved else 0
             try:
                 job.result = job.action(home, now)
+                if job.node_id and (node_log := home.logs.get(job.node_id)):
+                    node_log.rest()  # At once, so that the next job reuses its memory while that is warm.
             except Exception as error:
                 job.fail(error)
-            if job.node_id and (node_log := home.logs.get(job.node_id)):
-                node_log.rest()  # At once, so that the next job gets the same memory while it is still warm.
             try:
                 sends += [(home, delivery) for delivery in follow_up(home, now)]
             except Exception:

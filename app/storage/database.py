@@ -96,7 +96,7 @@ def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:
         "journal_size_limit=67108864",
         "wal_autocheckpoint=8000",
         "cache_size=-1000",
-        "secure_delete=FAST",
+        "secure_delete=FAST",  # Debian's default would write zeros over every page that filing frees.
     ):
         connection.execute(f"PRAGMA {pragma}")
 
