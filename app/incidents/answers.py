@@ -54,8 +54,8 @@ def is_new(home: Home, reply: Reply) -> bool:
     return reply.sent_at is None or (since is not None and reply.sent_at >= since)
 
 
-def take_reply(reply: Reply, alarming: Set[int], of_phone: Set[int], home: Home, now: Moment) -> None:
-    """`of_phone` has the ids of the sender's homes, and `alarming` of those with an incident to answer."""
+def take_reply(reply: Reply, alarming: Set[int], has_several_homes: bool, home: Home, now: Moment) -> None:
+    """`alarming` has the ids of the sender's homes with an incident that the reply could be about."""
     if not is_new(home, reply):
         return
     home.memory.replies = [*home.memory.replies[1 - REMEMBERED_REPLIES :], reply.id]
@@ -63,21 +63,24 @@ def take_reply(reply: Reply, alarming: Set[int], of_phone: Set[int], home: Home,
     # Only the first word counts, and a digit only alone: "do not hush" and "2 still inside" must not hush.
     words = re.findall(r"\w+", reply.body.upper())
     action = WORDS.get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
-    named = {home_id for home_id in of_phone if words[1:] == [str(home_id)]} if len(of_phone) > 1 else set()
-    if not action or (action == "ack" and not home.incident) or named - {home.id}:
-        home.record(now, "reply", f"{contact.name} texted {reply.body[:160]!r}, which changes nothing.")
-        return
-    if len(alarming) > 1 and not named:
-        # Whoever burnt the toast in one home must not silence a fire in another.
-        home.record(
-            now, "reply", f"{contact.name} texted {reply.body[:160]!r}, and was asked for which home."
-        )
-        answer = (
-            f"More than one of your homes has an alarm. For {home.name}, reply {action.upper()} {home.id}."
-        )
+    meant = _homes_meant(words[1:] if has_several_homes else [], alarming)
+    texted = f"{contact.name} texted {reply.body[:160]!r}"
+    if not action or (action == "ack" and not home.incident) or (meant and home.id not in meant):
+        home.record(now, "reply", f"{texted}, which changes nothing.")
+    elif alarming and not meant:
+        home.record(now, "reply", f"{texted}, and was asked for which home.")
+        question = f"Which of your homes? For {home.name}, reply {action.upper()} {home.id}."
+        outbox.tell_by("sms", home, contact, "answer", question, now)
     else:
         answer = act(home, action, f"{contact.name} (by text)", now)
-    outbox.tell_by("sms", home, contact, "answer", answer, now)
+        outbox.tell_by("sms", home, contact, "answer", answer, now)
+
+
+def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
+    """Empty if in doubt: whoever burnt the toast in one home must not silence a fire in another."""
+    if any(word.isdigit() for word in words):
+        return {home_id for home_id in alarming if str(home_id) in words}
+    return alarming if len(alarming) == 1 else set()
 
 
 def test(

@@ -26,9 +26,12 @@ async def route(ledger: Ledger, replies: list[Reply]) -> None:
     changes = []
     for reply in replies:
         homes = homes_of[reply.phone]
-        concerned = [h for h in [h for h in homes if h.incident] or homes if answers.is_new(h, reply)]
+        if any(reply.id in home.memory.replies for home in homes):
+            continue
+        candidates = [home for home in homes if home.incident] or homes
+        concerned = [home for home in candidates if answers.is_new(home, reply)]
         alarming = {home.id for home in concerned if home.incident}
-        take = partial(answers.take_reply, reply, alarming, {home.id for home in homes})
+        take = partial(answers.take_reply, reply, alarming, len(homes) > 1)
         changes += [ledger.change(home.id, take) for home in concerned]
     await asyncio.gather(*changes, return_exceptions=True)
 

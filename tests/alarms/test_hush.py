@@ -1,5 +1,7 @@
 import pytest
 
+from app.incidents.answers import Reply
+from app.service import replies
 from tests.support.household import Household
 
 
@@ -114,8 +116,22 @@ def test_a_contact_of_two_alarming_homes_must_say_which_to_hush(start_server, si
     assert toast.siren.is_off and fire.siren.is_on
 
     toast.admin("close")
-    toast.owner.replies(f"hush {toast.id}")
-    assert fire.siren.is_on
+    for stray in (f"hush {toast.id}", f"Hush home {toast.id} please", "HUSH 77"):
+        toast.owner.replies(stray)
+    assert fire.siren.is_on and len(fire.owner.told(f"For Mill House, reply HUSH {fire.id}.")) == 4
 
     fire.owner.replies("HUSH")
     assert fire.siren.is_off
+
+
+def test_a_reply_that_hushed_one_home_is_not_used_again_for_another(home, sirens):
+    other = Household(home.server, sirens, "Mill House")
+    home.kitchen.smoulders()
+    home.owner.replies("HUSH")
+    other.kitchen.smoulders()
+
+    ledger = home.server.service.ledger
+    [reply_id] = ledger.cache.homes[home.id].memory.replies
+    home.server.run(replies.route(ledger, [Reply(reply_id, home.owner.phone, "HUSH")]))
+    home.server.settle()
+    assert other.siren.is_on
