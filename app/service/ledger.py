@@ -176,17 +176,18 @@ class Ledger:
             swept, self._read = found.swept, found.read
 
         recalls: list[tuple[Callable[[Recalled], None], int, int, tuple[float, float], float]] = []
-        for home_id in self.backlog.homes.keys() & (*wanted.whole_homes, *swept):
+        lately = self.clock.now().wall - FORGET_NEWEST_S
+        for home_id in {*wanted.whole_homes, *swept}:
+            since = 0.0 if home_id in self.backlog.homes else lately
             for node_id, held in cache.homes[home_id].logs.items() if home_id in cache.homes else ():
                 if stamps := held_stamps(held):
-                    recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, 0.0))
+                    recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, since))
         for job in jobs:
             if job.stamps and job.node_id and (home := cache.homes.get(job.home_id)):
                 node_log = home.logs.get(job.node_id)
                 if node_log and node_log.state.timeline.has_seen(job.stamps[0]):
-                    since = self.clock.now().wall - FORGET_NEWEST_S
                     recalls.append(
-                        (job.recalled.extend, job.node_id, node_log.saved_count, job.stamps, since)
+                        (job.recalled.extend, job.node_id, node_log.saved_count, job.stamps, lately)
                     )
         if recalls:
             rows = await self.store.step(

@@ -174,3 +174,13 @@ def test_what_another_process_writes_to_an_sqlite_file_is_not_overwritten(start_
         assert post(server, home.kitchen, {"time": count, "smoke": 0}).ok
 
     assert len(home.kitchen.readings) == 40
+
+
+def test_a_resend_to_another_process_on_an_sqlite_file_is_stored_once(start_server, sirens):
+    here, there = start_server(), start_server()
+    home = Household(here, sirens)
+    for count in range(20):
+        for server in (there, here):
+            assert post(server, home.kitchen, {"time": 1_790_000_000 + count, "smoke": 0}).ok
+
+    assert len(home.kitchen.readings) == 20
