@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import platform
+import signal
 import sys
 from contextlib import suppress
 from typing import Annotated
@@ -57,8 +58,9 @@ def serve(
     url = f"http://{address}:{listener.getsockname()[1]}"
     leave(settings.data_dir, url)
     logging.getLogger("hearthwatch").info("Set up a home with `hearthwatch setup`, or at %s/docs", url)
-    with suppress(KeyboardInterrupt):
-        server.run([listener])
+    # uvicorn shuts down and then raises the signal again. Python's own exit would wait for a hung query.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    server.run([listener])
 
 
 def _share_one_heap() -> None:

@@ -13,7 +13,6 @@ T = TypeVar("T")
 class Writer:
     def __init__(self) -> None:
         self._queue: SimpleQueue[tuple[Callable[[], Any], asyncio.Future[Any]] | None] = SimpleQueue()
-        # A daemon, so that a database which hangs cannot keep the process from ending.
         self._thread = threading.Thread(target=self._work, name="writer", daemon=True)
         self._thread.start()
 

@@ -1,3 +1,4 @@
+import signal
 import threading
 from collections import Counter
 
@@ -163,6 +164,15 @@ def test_a_home_that_someone_keeps_locked_still_escalates(home, database_url):
     with outages.postgresql_locked(database_url, "SELECT 1 FROM homes FOR UPDATE"):
         home.server.wait(125, step=125)
         assert home.owner.calls and not is_healthy(home.server)
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("order", [signal.SIGINT, signal.SIGTERM])
+def test_the_server_stops_when_told_though_its_database_hangs(process, postgresql, order):
+    with outages.postgresql_frozen(postgresql):
+        assert process.api.request("GET", "/v1/homes").status_code == 503
+        process.process.send_signal(order)
+        assert process.process.wait(60) == -order
 
 
 def test_a_bug_in_storing_stops_no_alarm(home, monkeypatch):
