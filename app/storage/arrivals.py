@@ -8,7 +8,7 @@ durable as the rest, and whatever reads a node's readings or state looks in both
 from collections.abc import Sequence
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Subquery, delete, insert, select, union_all
+from sqlalchemy import ColumnElement, Connection, Subquery, delete, exists, func, insert, select, union_all
 
 from app.storage.database import driver_of
 from app.storage.tables import arrivals, arrived_states, readings
@@ -38,10 +38,18 @@ def waiting_lanes(connection: Connection) -> list[int]:
 
 
 def file_lane(connection: Connection, lane: int) -> None:
-    in_order = _waiting.where(arrivals.c.lane == lane).order_by(arrivals.c.node_id, arrivals.c.seq)
-    filing = insert(readings).prefix_with("OR ROLLBACK")  # Or SQLite first copies each page to a file.
-    connection.execute(filing.from_select(readings.c.keys(), in_order))
-    connection.execute(delete(arrivals).where(arrivals.c.lane == lane))
+    """A reading whose number another program has taken stays where it is, and can still be read."""
+    in_lane = arrivals.c.lane == lane
+    in_order = _waiting.where(in_lane).order_by(arrivals.c.node_id, arrivals.c.seq)
+    filing = insert(readings).prefix_with("OR IGNORE").from_select(readings.c.keys(), in_order)
+    clearing = delete(arrivals).where(in_lane)
+    if (
+        connection.execute(filing).rowcount
+        < connection.execute(select(func.count()).where(in_lane)).scalar_one()
+    ):
+        same = (readings.c[name] == arrivals.c[name] for name in ("node_id", "seq", "received_at"))
+        clearing = clearing.where(exists().where(*same))
+    connection.execute(clearing)
 
 
 def add_states(connection: Connection, states: Sequence[StoredState]) -> None:
@@ -61,6 +69,7 @@ def waiting_states(connection: Connection) -> dict[int, StoredState]:
 
 
 def latest(filed: StoredState, waiting: dict[int, StoredState]) -> StoredState:
+    """Takes the node's entry out of `waiting`, to free its memory."""
     other = waiting.pop(filed[0], filed)
     return other if other[1] > filed[1] else filed
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 import requests
-from sqlalchemy import func, select
+from sqlalchemy import func, insert, select
 
 from app.demo.standin import wait_for
 from app.service import service
@@ -138,6 +138,24 @@ def test_a_removed_node_leaves_nothing_waiting(home):
     with home.server.service.store.database.reader.connect() as connection:
         for table in (tables.readings, tables.node_states, tables.arrivals, tables.arrived_states):
             assert connection.execute(select(table)).first() is None
+
+
+def test_a_reading_whose_number_is_taken_is_kept_and_holds_up_nothing(home):
+    post_together(home, at(5, 0.1))
+    taken = {
+        "node_id": home.kitchen.id,
+        "seq": 2,
+        "smoke": 0.2,
+        "time": 0,
+        "received_at": 0,
+        "state": "clear",
+    }
+    row = insert(tables.readings).values(**taken, fire_probability=0)
+    home.server.run(home.server.service.store.write(lambda connection: connection.execute(row)))
+
+    file(home.server)
+    assert waiting(home.server) == [1, 0] and home.api.request("GET", "/healthz").ok
+    assert sorted(smoke_of(home.kitchen)) == [0, 0.1, 0.2]
 
 
 def test_the_server_files_by_itself(home, monkeypatch):
