@@ -69,6 +69,7 @@ class Application(FastAPI):
     readings: readings.ReadingsEndpoint
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Coroutine[Any, Any, None]:
+        """Not `async`, which saves each request a frame. So uvicorn has to be told that this is ASGI 3."""
         if scope.get("path") == readings.PATH and scope.get("method") == "POST":
             return self.readings.__call__(scope, receive, send)
         return super().__call__(scope, receive, send)

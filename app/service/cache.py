@@ -71,8 +71,6 @@ def _absorb_state(node_log: NodeLog, count: int, packed: bytes) -> None:
     if packed == node_log.attempted_state:
         # A commit that we gave up on went through after all.
         del node_log.unsaved[: count - node_log.saved_count]
-    elif node_log.rest() and (unpack(packed).timeline.heard_at or 0) > (
-        node_log.state.timeline.heard_at or 0
-    ):
-        node_log.ahead = packed
+    elif ours := node_log.rest():
+        node_log.ahead = max(ours, packed, key=lambda state: unpack(state).timeline.heard_at or 0)
     node_log.saved_count, node_log.saved_state, node_log.attempted_state = count, packed, None

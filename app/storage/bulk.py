@@ -13,10 +13,14 @@ from app.storage import arrivals
 from app.storage.arrivals import CROWD, LANES, NEIGHBOURS, StoredState
 from app.storage.database import driver_of
 
+SHORT_RUN = 4
+"""More of one node's readings than this fill their pages well enough to be filed at once."""
+
 _ALL_COLUMNS = ("node_id", "seq", *ReadingRow._fields)
+_ROOM_FIELDS = ReadingRow._fields.index("co") + 1
 # Binding a null is slow, so a room's reading leaves out the columns that it does not use.
-_ROOM_COLUMNS = ("node_id", "seq", *ReadingRow._fields[:4], *ReadingRow._fields[IDENTITY_FIELDS:])
-_UNUSED = (None,) * (IDENTITY_FIELDS - 4)
+_ROOM_COLUMNS = ("node_id", "seq", *ReadingRow._fields[:_ROOM_FIELDS], *ReadingRow._fields[IDENTITY_FIELDS:])
+_UNUSED = (None,) * (IDENTITY_FIELDS - _ROOM_FIELDS)
 _ALL, _ROOM = ('"' + '", "'.join(columns) + '"' for columns in (_ALL_COLUMNS, _ROOM_COLUMNS))
 _INSERT = "INSERT INTO readings ({}) VALUES ({})"
 _ARRIVE = f"INSERT INTO arrivals (lane, {{}}) VALUES (?1 / {NEIGHBOURS} % {LANES}, {{}})"
@@ -43,8 +47,8 @@ class NodeRows:
         assert state, "Only a node that has changed is written."
         for row in log.unsaved:
             count += 1
-            if row[4:IDENTITY_FIELDS] == _UNUSED:
-                self.readings.append((node_id, count, *row[:4], *row[IDENTITY_FIELDS:]))
+            if row[_ROOM_FIELDS:IDENTITY_FIELDS] == _UNUSED:
+                self.readings.append((node_id, count, *row[:_ROOM_FIELDS], *row[IDENTITY_FIELDS:]))
             else:
                 self.other_readings.append((node_id, count, *row))
         log.attempted_state = state
@@ -59,8 +63,7 @@ def write(connection: Connection, rows: NodeRows) -> None:
 
 def _to_sqlite(connection: Connection, rows: NodeRows) -> None:
     driver, nodes = driver_of(connection), len(rows.advanced_states)
-    # A long run of one node's readings fills its pages well enough as it is.
-    crowded = nodes >= CROWD and rows.count <= 4 * nodes
+    crowded = nodes >= CROWD and rows.count <= SHORT_RUN * nodes
     for names, readings in ((_ROOM, rows.readings), (_ALL, rows.other_readings)):
         if readings:
             values = "?1" + ", ?" * (len(readings[0]) - 1)

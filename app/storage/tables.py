@@ -119,7 +119,7 @@ sirens = _owned(
 )
 
 # The next five have no foreign key. Removing a node must not hold up the writer while a million rows
-# go, so the pruner clears them away in small steps.
+# go, so they are filed as usual and then pruned in small steps.
 node_states = Table(
     "node_states",
     metadata,
