@@ -43,10 +43,8 @@ def file_lane(connection: Connection, lane: int) -> None:
     in_order = _waiting.where(in_lane).order_by(arrivals.c.node_id, arrivals.c.seq)
     filing = insert(readings).prefix_with("OR IGNORE").from_select(readings.c.keys(), in_order)
     clearing = delete(arrivals).where(in_lane)
-    if (
-        connection.execute(filing).rowcount
-        < connection.execute(select(func.count()).where(in_lane)).scalar_one()
-    ):
+    waiting = connection.execute(select(func.count()).where(in_lane)).scalar_one()
+    if connection.execute(filing).rowcount < waiting:
         same = (readings.c[name] == arrivals.c[name] for name in ("node_id", "seq", "received_at"))
         clearing = clearing.where(exists().where(*same))
     connection.execute(clearing)
