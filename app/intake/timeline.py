@@ -51,10 +51,10 @@ def in_order(reports: list[Report]) -> list[Report]:
     return reports
 
 
-def span_of(reports: list[Report]) -> tuple[float, float] | None:
-    """The earliest stamp and the latest."""
-    stamps = [report.stamp for report in reports if report.stamp is not None]
-    return (min(stamps), max(stamps)) if stamps else None
+def span_of(stamps: list[float | None]) -> tuple[float, float] | None:
+    """The earliest and the latest."""
+    known = [stamp for stamp in stamps if stamp is not None]
+    return (min(known), max(known)) if known else None
 
 
 def without_resends(

@@ -39,11 +39,6 @@ class Backlog:
             self._readings -= sum(self.homes.pop(home_id).values())
 
 
-def held_stamps(log: NodeLog) -> tuple[float, float] | None:
-    stamps = [row.node_time for row in log.unsaved if row.node_time is not None]
-    return (min(stamps), max(stamps)) if stamps else None
-
-
 def drop_resends(log: NodeLog, stored: Recalled) -> None:
     """With the database away, a resend of what it already had could not be told from a new reading."""
     known, kept = Counter(stored), []

@@ -16,9 +16,9 @@ from app.clock import Clock, Moment
 from app.incidents import watch
 from app.incidents.home import Delivery, Home
 from app.incidents.step import follow_up
-from app.intake.timeline import FORGET_NEWEST_S
+from app.intake.timeline import FORGET_NEWEST_S, span_of
 from app.service import metrics
-from app.service.backlog import Backlog, drop_resends, held_stamps
+from app.service.backlog import Backlog, drop_resends
 from app.service.cache import Cache
 from app.service.detectors import Detectors
 from app.service.job import Job
@@ -180,7 +180,7 @@ class Ledger:
         for home_id in {*wanted.whole_homes, *swept}:
             since = 0.0 if home_id in self.backlog.homes else lately
             for node_id, held in cache.homes[home_id].logs.items() if home_id in cache.homes else ():
-                if stamps := held_stamps(held):
+                if stamps := span_of([row.node_time for row in held.unsaved]):
                     recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, since))
         for job in jobs:
             if job.stamps and job.node_id and (home := cache.homes.get(job.home_id)):

@@ -67,7 +67,7 @@ class Intake:
 
     def job(self, sender: Node, reports: list[Report]) -> Job:
         """Its result is the `Answer`."""
-        reports, span = in_order(reports), span_of(reports)
+        reports, span = in_order(reports), span_of([report.stamp for report in reports])
         recalled: loading.Recalled = []
         judge = partial(self._judge, sender, reports, span and span[0], recalled)
         done = self._ledger.loop.create_future()
