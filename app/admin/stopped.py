@@ -10,7 +10,8 @@ from typing import TypeVar, cast
 from fastapi import FastAPI
 
 from app.admin.client import AdminError, Client
-from app.api.server import create_server, listen, log
+from app.api.server import create_server, log
+from app.api.wire import listen
 from app.clock import Clock, Moment
 from app.incidents.home import Home
 from app.service.ledger import Ledger

@@ -10,7 +10,8 @@ from app.api.paging import Page, Pager, Paging
 from app.api.records import DeliveryOut, EventOut, IncidentOut
 from app.clock import Moment
 from app.incidents import lifecycle, watch
-from app.incidents.home import Home, Incident, RefusedError
+from app.incidents.home import Home, RefusedError
+from app.incidents.incident import Incident
 from app.service.service import Service
 from app.storage.tables import deliveries, events, homes, incidents
 

@@ -9,7 +9,8 @@ from sqlalchemy import RowMapping
 from app.api.fields import Time
 from app.clock import Moment
 from app.detect.verdict import Hazard
-from app.incidents.home import Channel, Delivery, Incident, Purpose, Status
+from app.incidents.home import Channel, Delivery, Purpose, Status
+from app.incidents.incident import Incident
 from app.service.marking import Was, was_of
 
 INCIDENT_ID = "inc_5f2c9a1e7b3d4c60"

@@ -1,9 +1,35 @@
 """Sends each answer in one packet, where uvicorn would send its head and its body apart."""
 
 import asyncio
+import socket
 from typing import cast
 
+import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+
+def listen(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def http_server(app: ASGIApp) -> uvicorn.Server:
+    # No access log: it would be a line for every reading, and would hold the links that contacts are sent.
+    config = uvicorn.Config(
+        app,
+        interface="asgi3",
+        http=JoiningProtocol,
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        lifespan="on",
+        timeout_graceful_shutdown=5,
+    )
+    return uvicorn.Server(config)
 
 
 class JoiningProtocol(HttpToolsProtocol):

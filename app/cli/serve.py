@@ -34,7 +34,8 @@ def serve(
         migrate_in_a_child(settings.database)
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The networks are far too small to gain from threads.
-    from app.api.server import create_server, listen
+    from app.api.server import create_server
+    from app.api.wire import listen
     from app.clock import Clock
     from app.service import logs
     from app.storage.database import StorageError

@@ -4,7 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-State = Literal["clear", "warning", "alarm"]
+State = Literal["clear", "unknown", "warning", "alarm"]
+"""`unknown`: nothing shows danger, but something that the room relies on is missing or not understood."""
 Hazard = Literal["fire", "co", "electrical"]
 
 

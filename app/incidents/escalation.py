@@ -2,7 +2,8 @@
 
 from app.clock import Moment
 from app.incidents import links, outbox, wording
-from app.incidents.home import Channel, Contact, Delivery, Home, Incident
+from app.incidents.home import Channel, Contact, Delivery, Home
+from app.incidents.incident import Incident
 
 ROUNDS = 3
 

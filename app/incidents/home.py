@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from app.clock import Moment
 from app.detect.verdict import Hazard
+from app.incidents.incident import Incident
 from app.intake.heard import Heard
 from app.intake.node import Node
 from app.intake.state import NodeLog
@@ -53,40 +54,6 @@ class Siren(Struct, frozen=True):
     secret: str
     preset: str = "webhook"
     options: dict[str, Any] = {}
-
-
-class Room(Struct):
-    """A node that has alarmed in an incident."""
-
-    name: str
-    reason: str
-    hazards: list[Hazard] = []
-    danger: bool = True
-    over_limit: bool = False
-    cleared: bool = False
-
-
-class Incident(Struct):
-    """Fields that end in `_due` are in steady time; those that end in `_at` are Unix seconds."""
-
-    id: str
-    kind: Hazard
-    opened_at: float
-    secret: str
-    opened_steady: float = 0.0
-    close_due: float | None = None
-    rooms: dict[int, Room] = {}
-    told: list[str] = []
-    acknowledged_by: str | None = None
-    hush_due: float | None = None
-    sirens_due: float | None = None
-    escalation_due: float | None = None
-    escalations: int = 0
-    called_early: list[int] = []
-    twilio_opened_at: float | None = None
-    """When it opened, by Twilio's clock. Only replies from then on are about this incident."""
-    closed_at: float | None = None
-    closed_by: str | None = None
 
 
 class Delivery(Struct):

@@ -5,7 +5,8 @@ import secrets
 from app.clock import Moment
 from app.detect.verdict import Verdict
 from app.incidents import escalation, outbox, wording
-from app.incidents.home import Home, Incident, Purpose, RefusedError, Room, new_id
+from app.incidents.home import Home, Purpose, RefusedError, new_id
+from app.incidents.incident import Incident, Room
 from app.intake.node import Node
 
 HUSH_S = 600.0
@@ -143,6 +144,7 @@ def sound(home: Home, incident: Incident, now: Moment) -> None:
 
 
 def _raise(home: Home, incident: Incident, now: Moment, lead: str) -> None:
+    incident.revision, incident.revised_steady = incident.revision + 1, now.steady
     if incident.hush_due is not None:
         incident.hush_due = None
         home.record(now, "hush_ended", "The hush is over, and the danger is not.")

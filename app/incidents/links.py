@@ -3,7 +3,8 @@
 import base64
 import hmac
 
-from app.incidents.home import Channel, Contact, Home, Incident
+from app.incidents.home import Channel, Contact, Home
+from app.incidents.incident import Incident
 
 
 def sign(home: Home, incident: Incident, contact: Contact, channel: Channel = "sms") -> str:

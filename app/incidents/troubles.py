@@ -42,7 +42,7 @@ def current(home: Home, prefix: str = "") -> list[str]:
 def advance(home: Home, now: Moment) -> None:
     for name, trouble in list(home.memory.troubles.items()):
         subject, subject_id, _ = name.split("/")
-        removed = int(subject_id) not in getattr(home, f"{subject}s")
+        removed = subject != "home" and int(subject_id) not in getattr(home, f"{subject}s")
         if removed or (trouble.due is not None and trouble.due <= now.steady):
             if not removed and not trouble.mended:
                 _mend(home, name, trouble, now)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from app.clock import Moment
 from app.detect.verdict import Verdict
 from app.incidents import lifecycle, outbox, troubles, wording
-from app.incidents.home import Home, Incident
+from app.incidents.home import Home
+from app.incidents.incident import Incident
 from app.intake import health
 from app.intake.judging import AnyDetector, confirm_by_silence, confirm_within, rearm
 from app.intake.node import Node

@@ -1,7 +1,8 @@
 """What people are told: what, where and what to do. Plain ASCII, so that a text stays GSM-7."""
 
 from app.detect.verdict import Hazard, Verdict
-from app.incidents.home import Home, Incident
+from app.incidents.home import Home
+from app.incidents.incident import Incident
 
 LONGEST_NOTICE = 400
 MORE = " The live page has more."

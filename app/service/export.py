@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import ColumnElement, Subquery
 
-from app.incidents.home import Incident
+from app.incidents.incident import Incident
 from app.intake.sensors import SENSORS
 from app.intake.timeline import USUAL_SPACING_S
 from app.service.store import Store

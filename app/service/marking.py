@@ -5,7 +5,8 @@ from typing import Literal
 import msgspec
 
 from app.clock import Moment
-from app.incidents.home import Event, Home, Incident, RefusedError, new_id
+from app.incidents.home import Event, Home, RefusedError, new_id
+from app.incidents.incident import Incident
 from app.service.ledger import Ledger
 from app.storage import marks, setup
 from app.storage.tables import incidents

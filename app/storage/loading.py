@@ -9,7 +9,8 @@ import msgspec
 from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, bindparam, select
 
 from app.clock import Moment
-from app.incidents.home import Contact, Delivery, Home, Incident, Memory, Siren
+from app.incidents.home import Contact, Delivery, Home, Memory, Siren
+from app.incidents.incident import Incident
 from app.intake.node import Node
 from app.intake.state import IDENTITY_FIELDS, ReadingRow
 from app.intake.timeline import YEAR_2020

@@ -6,7 +6,8 @@ import pytest
 from app.delivery.segments import compose, fits
 from app.demo.standin import wait_for
 from app.incidents import wording
-from app.incidents.home import Home, Incident, Room
+from app.incidents.home import Home
+from app.incidents.incident import Incident, Room
 
 LINK = "https://alarm.example.org/a/1-mfrggzdfmztwq2lk"
 

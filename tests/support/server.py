@@ -6,7 +6,8 @@ import time
 
 import uvloop
 
-from app.api.server import create_server, listen
+from app.api.server import create_server
+from app.api.wire import listen
 from app.clock import Clock
 from app.demo.server import Api
 from app.demo.standin import wait_for

@@ -7,7 +7,8 @@ from app.api import readiness
 from app.api.page.history import Chart, charts_of
 from app.clock import Moment
 from app.incidents import troubles, watch, wording
-from app.incidents.home import Home, Incident
+from app.incidents.home import Home
+from app.incidents.incident import Incident
 from app.intake import health
 from app.intake.node import Node
 from app.intake.state import NodeState
@@ -129,6 +130,8 @@ def _verdict(home: Home, node: Node, state: NodeState, offline: bool, senses: bo
         return "alarm", "Alarm", reason + (" The node has since gone offline." if offline else "")
     if offline:
         return "unsure", "Offline", "Nothing is watching it. Check the node's power and network."
+    if state.state == "unknown":
+        return "unsure", "Unknown", state.reason
     if state.state != "clear":
         return state.state, state.state.capitalize(), state.reason
     if problems := readiness.of_node(home, node):

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, RowMapping, func, select
 
 from app.detect import decision, limits
 from app.detect.circuit import WARN_AT, CircuitDetector, CircuitReading
-from app.incidents.home import Incident
+from app.incidents.incident import Incident
 from app.intake.judging import AnyDetector
 from app.intake.node import Node
 from app.intake.sensors import METERS

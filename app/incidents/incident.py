@@ -1,0 +1,42 @@
+"""An incident, and the rooms that have alarmed in it."""
+
+from msgspec import Struct
+
+from app.detect.verdict import Hazard
+
+
+class Room(Struct):
+    """A node that has alarmed in an incident."""
+
+    name: str
+    reason: str
+    hazards: list[Hazard] = []
+    danger: bool = True
+    over_limit: bool = False
+    cleared: bool = False
+
+
+class Incident(Struct):
+    """Fields that end in `_due` are in steady time; those that end in `_at` are Unix seconds."""
+
+    id: str
+    kind: Hazard
+    opened_at: float
+    secret: str
+    opened_steady: float = 0.0
+    close_due: float | None = None
+    rooms: dict[int, Room] = {}
+    told: list[str] = []
+    acknowledged_by: str | None = None
+    hush_due: float | None = None
+    sirens_due: float | None = None
+    escalation_due: float | None = None
+    escalations: int = 0
+    called_early: list[int] = []
+    twilio_opened_at: float | None = None
+    """When it opened, by Twilio's clock. Only replies from then on are about this incident."""
+    closed_at: float | None = None
+    closed_by: str | None = None
+    revision: int = 0
+    """Counts the times that the alarm was raised. An answer covers the revision that its sender saw."""
+    revised_steady: float = 0.0
