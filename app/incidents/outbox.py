@@ -43,6 +43,12 @@ def orders(home: Home, siren_id: int) -> list[Delivery]:
     return [d for d in home.deliveries.values() if d.channel == "siren" and d.target_id == siren_id]
 
 
+def sirens_not_off(home: Home) -> list[str]:
+    """The names of the sirens that were last ordered off, and have not confirmed it."""
+    unconfirmed = (d for d in home.deliveries.values() if d.siren == "off" and not d.superseded)
+    return list({d.target_id: d.target_name for d in unconfirmed}.values())
+
+
 def cancel(home: Home, delivery: Delivery, why: str) -> None:
     """What is on its way cannot be called back, but it will not be tried again."""
     if delivery.status == "pending":
