@@ -1,7 +1,9 @@
 """Reading incidents back, and acting on them."""
 
 from collections.abc import Callable
+from typing import Annotated
 
+from fastapi import Query
 from pydantic import Field
 
 from app.api import editing
@@ -9,7 +11,7 @@ from app.api.access import REFUSED, Id, IncidentId, Running, admin_router
 from app.api.paging import Page, Pager, Paging
 from app.api.records import DeliveryOut, EventOut, IncidentOut
 from app.clock import Moment
-from app.incidents import lifecycle, watch
+from app.incidents import answers, lifecycle, watch
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
 from app.service.service import Service
@@ -18,9 +20,14 @@ from app.storage.tables import deliveries, events, homes, incidents
 router = admin_router("Incidents")
 
 ADMIN = "an admin"
+Seen = Annotated[
+    int | None,
+    Query(ge=0, description="The incident's `revision` as you saw it. If it has moved on, nothing is done"),
+]
 
 
 class IncidentDetail(IncidentOut):
+    revision: int = Field(description="Counts the times that the alarm was raised", examples=[1])
     deliveries: list[DeliveryOut] = Field([], description="The first 100; `/deliveries` lists them all")
 
 
@@ -50,30 +57,34 @@ async def list_incident_deliveries(incident_id: IncidentId, pages: Paging) -> Pa
 
 
 @router.post("/incidents/{incident_id}/ack", summary="Acknowledge: stop the calls", responses=REFUSED)
-async def acknowledge(service: Running, incident_id: IncidentId) -> IncidentOut:
+async def acknowledge(service: Running, incident_id: IncidentId, revision: Seen = None) -> IncidentOut:
     """The sirens keep sounding."""
-    return await _act(service, incident_id, lambda home, _, now: lifecycle.acknowledge(home, ADMIN, now))
+    return await _act(
+        service, incident_id, revision, lambda home, _, now: lifecycle.acknowledge(home, ADMIN, now)
+    )
 
 
 @router.post(
     "/incidents/{incident_id}/hush", summary="Hush: stop the sirens for 10 minutes", responses=REFUSED
 )
-async def hush(service: Running, incident_id: IncidentId) -> IncidentOut:
+async def hush(service: Running, incident_id: IncidentId, revision: Seen = None) -> IncidentOut:
     """Refused above a fixed limit. On an incident that has ended, it sends the sirens "off" again."""
-    return await _act(service, incident_id, lambda home, _, now: lifecycle.hush(home, ADMIN, now), True)
+    return await _act(
+        service, incident_id, revision, lambda home, _, now: lifecycle.hush(home, ADMIN, now), True
+    )
 
 
 @router.post(
-    "/incidents/{incident_id}/close", summary="Close: sirens off, and an all-clear", responses=REFUSED
+    "/incidents/{incident_id}/close", summary="Close: sirens off, and everyone is told", responses=REFUSED
 )
-async def close(service: Running, incident_id: IncidentId) -> IncidentOut:
-    """If a node still reports danger, that opens a new incident."""
+async def close(service: Running, incident_id: IncidentId, revision: Seen = None) -> IncidentOut:
+    """Its rooms are unknown until they read clear. Danger that is still reported opens a new incident."""
 
     def close_it(home: Home, incident: Incident | None, now: Moment) -> None:
         if incident:
             watch.close_by_hand(home, incident, ADMIN, service.ledger.detectors.of, now)
 
-    return await _act(service, incident_id, close_it)
+    return await _act(service, incident_id, revision, close_it)
 
 
 @router.get("/homes/{home_id}/timeline", summary="Read all that happened in a home, newest first")
@@ -93,6 +104,7 @@ async def list_home_deliveries(home_id: Id, pages: Paging) -> Page[DeliveryOut]:
 async def _act(
     service: Service,
     incident_id: str,
+    revision: int | None,
     action: Callable[[Home, Incident | None, Moment], None],
     even_if_ended: bool = False,
 ) -> IncidentOut:
@@ -106,6 +118,7 @@ async def _act(
         incident = home.incident
         if incident.id != incident_id if incident else not even_if_ended:
             raise RefusedError("This incident has already ended.")
+        answers.check_seen(home, ADMIN, now, revision)
         action(home, incident, now)
         return IncidentOut.of(incident, home.id, now) if incident else None
 

@@ -2,15 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Path
+from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
 from app.api.access import Running
+from app.api.page import buttons
+from app.api.page.glance import Glance, glance
 from app.api.page.rendering import render
 from app.clock import Moment
-from app.incidents import answers, links, wording
+from app.incidents import answers, links
 from app.incidents.answers import Action
-from app.incidents.home import Home
+from app.incidents.home import Contact, Home, RefusedError
+from app.service import replies
 from app.service.service import Service
 
 router = APIRouter(
@@ -25,35 +28,71 @@ router = APIRouter(
     },
 )
 
-Link = Annotated[str, Path(examples=["1-mfrggzdfmztwq2lk"])]
+Link = Annotated[str, Path(examples=["1-mfrggzdfmztwq2lk1"])]
 OVER = "This alarm has ended, or the link is not valid."
 
 
 @router.get("/a/{link}", summary="Show an alarm, with Acknowledge and Hush buttons")
-async def show_alarm(service: Running, link: Link) -> HTMLResponse:
-    return await _page(service, link, None)
+async def show_alarm(
+    service: Running, link: Link, refused: Annotated[Action | None, Query(include_in_schema=False)] = None
+) -> HTMLResponse:
+    return await _page(service, link, refused=refused)
 
 
 @router.post("/a/{link}", summary="Acknowledge or hush, as the contact who was sent this link")
-async def answer_alarm(service: Running, link: Link, action: Action) -> HTMLResponse:
-    return await _page(service, link, action)
+async def answer_alarm(
+    service: Running,
+    link: Link,
+    action: Action,
+    revision: Annotated[int | None, Query(include_in_schema=False)] = None,
+) -> Response:
+    """It answers the alarm that the link came with. If that has been raised again since, nothing is done."""
+    home_id = _home_of(service, link)
+    if home_id is None or revision is None:
+        return await _page(service, link, said=await follow(service, link, action, "link") or "")
+
+    # The page's own buttons name the revision that they were shown with.
+    def take(home: Home, now: Moment) -> None:
+        if not (contact := links.holder(home, link)):
+            raise RefusedError(OVER)
+        answers.take(home, action, _who(contact, "link"), now, revision)
+
+    return await buttons.press(service, home_id, action, take, link)
 
 
-async def follow(service: Service, link: str, action: Action | None, means: str) -> tuple[str, str] | None:
-    """Act as the link's holder. Gives the alarm and what came of the action, or None for a dead link."""
+async def follow(service: Service, link: str, action: Action | None, means: str) -> str | None:
+    """Answer the alarm that a link came with, as its holder. Says what came of it, or None if it is dead."""
 
-    def act(home: Home, now: Moment) -> tuple[str, str] | None:
-        contact = links.holder(home, link)
-        if not contact or not home.incident:
-            return None
-        result = answers.act(home, action, f"{contact.name} (by {means})", now) if action else ""
-        return wording.alarm(home, home.incident), result
+    def act(home: Home, now: Moment) -> str:
+        if not (contact := links.holder(home, link)):
+            return OVER
+        if action is None:
+            return "That key does nothing. The alarm is not acknowledged."
+        return answers.act(home, action, _who(contact, means), now, links.revision_of(link))
 
-    # Checked against the cache first, so that a stranger's guesses never reach the database.
+    home_id = _home_of(service, link)
+    if home_id is None:
+        return None
+    return await replies.confirmed(service.ledger, home_id, await service.ledger.change(home_id, act))
+
+
+def _who(contact: Contact, means: str) -> str:
+    return f"{contact.name} (by {means})"
+
+
+def _home_of(service: Service, link: str) -> int | None:
+    """Checked against the cache, so that a stranger's guesses never reach the database."""
     home = service.ledger.cache.homes.get(links.home_of(link) or 0)
-    return await service.ledger.change(home.id, act) if home and links.holder(home, link) else None
+    return home.id if home and links.holder(home, link) else None
 
 
-async def _page(service: Service, link: str, action: Action | None) -> HTMLResponse:
-    alarm, said = await follow(service, link, action, "link") or (None, OVER)
-    return render("link.html", 200 if alarm else 404, root="../", alarm=alarm, said=said)
+async def _page(service: Service, link: str, said: str = "", refused: Action | None = None) -> HTMLResponse:
+    def look(home: Home, now: Moment) -> Glance | None:
+        return glance(service, home, now) if links.holder(home, link) else None
+
+    home_id = _home_of(service, link)
+    home = await service.ledger.change(home_id, look, every_node=True) if home_id else None
+    if home is None:
+        return render("link.html", 404, root="../", home=None, said=OVER)
+    said = buttons.refusal(home, refused) if said in ("", home.sirens) else said
+    return render("link.html", root="../", home=home, said=said, address=link)

@@ -53,8 +53,8 @@ async def take_reply(service: Running, form: Form) -> TwiML:
 
 @router.post("/key", summary="Take a key pressed during an alarm call")
 async def take_key(service: Running, form: Form, link: str) -> TwiML:
-    followed = await follow(service, link, WORDS.get(form.get("Digits", "")), "key press")
-    speech = (followed[1] or "That key does nothing. The alarm is not acknowledged.") if followed else OVER
+    """A key answers the alarm as the call described it."""
+    speech = await follow(service, link, WORDS.get(form.get("Digits", "")), "key press") or OVER
     return TwiML(f"<Response><Say>{escape(speech)}</Say></Response>")
 
 

@@ -7,8 +7,9 @@ from typing import Literal
 from msgspec import Struct
 
 from app.clock import Moment
-from app.incidents import lifecycle, outbox, wording
-from app.incidents.home import Delivery, Home, RefusedError
+from app.incidents import lifecycle, links, outbox, wording
+from app.incidents.home import Contact, Delivery, Home, RefusedError
+from app.incidents.incident import Incident
 
 Action = Literal["ack", "hush"]
 
@@ -22,6 +23,8 @@ WORDS: dict[str, Action] = {
     "2": "hush",
 }
 REMEMBERED_REPLIES = 200
+HUSHING = "The sirens are hushed as soon as they answer."
+"""All that is known as a hush is taken. `wording.hushed` says what came of it."""
 
 
 class Reply(Struct, frozen=True):
@@ -32,17 +35,37 @@ class Reply(Struct, frozen=True):
     """By Twilio's clock; None for a reply that was passed on as it came."""
 
 
-def act(home: Home, action: Action, who: str, now: Moment) -> str:
-    """Do it, and say what came of it."""
+def act(home: Home, action: Action, who: str, now: Moment, revision: int | None = None) -> str:
+    """Take an answer, and say what came of it or why it was refused."""
     try:
-        if action == "hush":
-            lifecycle.hush(home, who, now)
-            return (
-                f"The sirens at {home.name} are hushed. They sound again if it gets worse, or in 10 minutes."
-            )
-        lifecycle.acknowledge(home, who, now)
+        take(home, action, who, now, revision)
     except RefusedError as refusal:
         return str(refusal)
+    return HUSHING if action == "hush" else acknowledged(home)
+
+
+def take(home: Home, action: Action, who: str, now: Moment, revision: int | None = None) -> None:
+    """Acknowledge or hush, or raise `RefusedError`. `revision` is the one that the sender saw, if known."""
+    check_seen(home, who, now, revision)
+    if action == "hush":
+        lifecycle.hush(home, who, now)
+    else:
+        lifecycle.acknowledge(home, who, now)
+
+
+def check_seen(home: Home, who: str, now: Moment, revision: int | None) -> None:
+    """Refuse an answer from someone who has not seen the alarm as it was last raised."""
+    if home.incident and revision is not None and revision < home.incident.revision:
+        home.record(now, "reply", f"An answer from {who} was to an earlier alarm, and changes nothing.")
+        raise RefusedError(wording.outdated(home, home.incident))
+
+
+def revision_at(incident: Incident | None, steady: float) -> int | None:
+    """The latest revision that someone who answered at this time can have seen."""
+    return incident.revision - (steady < incident.revised_steady) if incident else None
+
+
+def acknowledged(home: Home) -> str:
     return f"Acknowledged: the calls about {home.name} stop. The sirens stay as they are."
 
 
@@ -54,10 +77,15 @@ def is_new(home: Home, reply: Reply) -> bool:
     return reply.sent_at is None or (since is not None and reply.sent_at >= since)
 
 
-def take_reply(reply: Reply, alarming: Set[int], has_several_homes: bool, home: Home, now: Moment) -> None:
-    """`alarming` has the ids of the sender's homes with an incident that the reply could be about."""
+def take_reply(
+    reply: Reply, alarming: Set[int], has_several_homes: bool, home: Home, now: Moment
+) -> Contact | None:
+    """Act on a text reply. Gives its sender if it hushed, since their answer must wait for the sirens.
+
+    `alarming` has the ids of the sender's homes with an incident that the reply could be about.
+    """
     if not is_new(home, reply):
-        return
+        return None
     home.memory.replies = [*home.memory.replies[1 - REMEMBERED_REPLIES :], reply.id]
     contact = next(contact for contact in home.contacts.values() if contact.phone == reply.phone)
     # Only the first word counts, and a digit only alone: "do not hush" and "2 still inside" must not hush.
@@ -72,14 +100,37 @@ def take_reply(reply: Reply, alarming: Set[int], has_several_homes: bool, home: 
         question = f"Which of your homes? For {home.name}, reply {action.upper()} {home.id}."
         outbox.tell_by("sms", home, contact, "answer", question, now)
     else:
-        answer = act(home, action, f"{contact.name} (by text)", now)
+        revision = _revision_seen(home, home.incident, contact, reply) if home.incident else None
+        answer = act(home, action, f"{contact.name} (by text)", now, revision)
+        if answer == HUSHING:
+            return contact
         outbox.tell_by("sms", home, contact, "answer", answer, now)
+    return None
+
+
+def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Reply) -> int | None:
+    """A reply cannot be to an alarm that was raised after it was sent, or whose text has yet to leave."""
+    if incident.revised_steady <= incident.opened_steady:
+        return incident.revision
+    link = links.sign(home, incident, contact)
+    if any(
+        (d.channel, d.link) == ("sms", link) and d.status in ("pending", "sending")
+        for d in home.deliveries.values()
+    ):
+        return incident.revision - 1
+    if reply.sent_at is None or incident.twilio_opened_at is None:
+        return incident.revision
+    # Twilio rounds its times down to the second.
+    return revision_at(incident, incident.opened_steady + reply.sent_at + 1 - incident.twilio_opened_at)
 
 
 def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
-    """Empty if in doubt: whoever burnt the toast in one home must not silence a fire in another."""
-    if any(word.isdigit() for word in words):
-        return {home_id for home_id in alarming if str(home_id) in words}
+    """Empty if in doubt: whoever burnt the toast in one home must not silence a fire in another.
+
+    A number names a home only when it is all that follows the first word. In "it is flat 2" it may not.
+    """
+    if any(character.isdigit() for word in words for character in word):
+        return {home_id for home_id in alarming if words == [str(home_id)]}
     return alarming if len(alarming) == 1 else set()
 
 

@@ -2,15 +2,19 @@
 
 import asyncio
 import json
+import math
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
 from app.clock import Moment
-from app.incidents import answers, troubles
+from app.incidents import answers, freshness, outbox, troubles, wording
 from app.incidents.home import Home, RefusedError
+from app.intake.node import Node
+from app.intake.state import NodeState
 from app.mqtt.message import Message
+from app.service import replies
 from app.service.ledger import Ledger
 from app.storage.setup import NotFoundError
 
@@ -19,6 +23,8 @@ TOPICS = (BIRTH, "hearthwatch/+/hush", "hearthwatch/+/test")
 REFRESH_S = 10.0
 EXPIRE_AFTER_S = 60
 """In place of a last will, which one replica's death would send while the others carry on."""
+REPLAY_S = 2.0
+"""A press that comes this soon after connecting may have waited at the broker for any length of time."""
 WHO = "Home Assistant"
 
 _BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(hush|test)")
@@ -88,12 +94,11 @@ class HomeAssistant:
                 *(self._publish(_config_topic(home.id, key), _config(home, key), True) for key in _ENTITIES)
             )
         # Through the ledger, since another replica may have taken the latest readings.
-        standing, probability, at = await self._ledger.change(
-            home.id, lambda home, now: (_standing(home), _probability(home), now.steady), every_node=True
+        standing, state, at = await self._ledger.change(
+            home.id, lambda home, now: (_standing(home), _state(home, now), now.steady), every_node=True
         )
         self._shown[home.id] = standing, at
-        state = json.dumps(standing | {"fire_probability": probability})
-        await self._publish(f"hearthwatch/{home.id}/state", state, False)
+        await self._publish(f"hearthwatch/{home.id}/state", json.dumps(state), False)
 
     async def _press(self, home_id: int, button: str, message: Message) -> None:
         def press(home: Home, now: Moment) -> str | None:
@@ -101,7 +106,8 @@ class HomeAssistant:
             if not message.is_first(home.memory.presses):
                 return None
             if button == "hush":
-                return answers.act(home, "hush", WHO, now)
+                pressed_at = message.at if message.at - message.since >= REPLAY_S else -math.inf
+                return answers.act(home, "hush", WHO, now, answers.revision_at(home.incident, pressed_at))
             try:
                 answers.test(home, home.sirens, home.contacts, False, now)
             except RefusedError as refusal:
@@ -110,11 +116,14 @@ class HomeAssistant:
 
         with suppress(NotFoundError, OSError):
             if answer := await self._ledger.change(home_id, press):
+                answer = await replies.confirmed(self._ledger, home_id, answer)
                 await self._publish(f"hearthwatch/{home_id}/answer", answer[:255], False)
 
 
 def _standing(home: Home) -> dict[str, Any]:
-    rooms = list(home.incident.rooms.values()) if home.incident else []
+    """What is shown that needs no node's state, and so is cheap to watch for changes."""
+    incident = home.incident
+    rooms = incident.rooms.values() if incident else ()
     hazards = {hazard for room in rooms for hazard in room.hazards}
     problems = troubles.current(home)
     return {
@@ -122,17 +131,29 @@ def _standing(home: Home) -> dict[str, Any]:
         "co": "ON" if "co" in hazards else "OFF",
         "electrical": "ON" if "electrical" in hazards else "OFF",
         "problem": "ON" if problems else "OFF",
-        "rooms": [room.name for room in rooms],
+        "rooms": wording.room_names(home, wording.rooms_in_alarm(incident)) if incident else [],
         "problems": problems,
-        "hushed": bool(home.incident and home.incident.hush_due is not None),
+        "hushed": bool(incident and incident.hush_due is not None and not outbox.sirens_not_off(home)),
     }
 
 
-def _probability(home: Home) -> float | None:
-    """Of the room where it is highest, in per cent. Unknown until a node has reported."""
-    states = [log.state for node_id, log in home.logs.items() if home.nodes[node_id].kind == "room"]
-    heard = [state.fire_probability for state in states if state.timeline.heard_at is not None]
-    return round(100 * max(heard), 1) if heard else None
+def _state(home: Home, now: Moment) -> dict[str, Any]:
+    """Home Assistant shows OFF as "Clear", so where that is not known it gets null, which is "Unknown"."""
+    shown, probabilities = _standing(home), []
+    for node in home.nodes.values():
+        state = home.logs[node.id].state if node.id in home.logs else NodeState()
+        if not _is_known(home, node, state, now):
+            hazards = ("fire", "co") if node.kind == "room" else ("electrical",)
+            shown |= {hazard: None for hazard in hazards if shown[hazard] == "OFF"}
+        if node.kind == "room" and state.timeline.heard_at is not None:
+            probabilities.append(state.fire_probability)
+    known = probabilities and shown["fire"] is not None
+    return shown | {"fire_probability": round(100 * max(probabilities), 1) if known else None}
+
+
+def _is_known(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
+    silent = freshness.is_offline(home, node, state, now) or freshness.is_late(node, state, now)
+    return not silent and state.state != "unknown"
 
 
 def _config_topic(home_id: int, key: str) -> str:

@@ -1,17 +1,25 @@
-"""Takes contacts' text replies to their homes, whether Twilio passes them on or has to be asked."""
+"""Takes contacts' text replies to their homes, whether Twilio passes them on or has to be asked.
+
+Also holds the answer to a hush, however it came, until the sirens have had their say.
+"""
 
 import asyncio
 import logging
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from app.incidents import answers
+from app.clock import Moment
+from app.incidents import answers, outbox, wording
 from app.incidents.answers import Reply
-from app.incidents.home import Home
+from app.incidents.home import Contact, Home
 from app.service.ledger import Ledger
 
 if TYPE_CHECKING:
     from app.delivery.twilio import Twilio
+
+SIRENS_ANSWER_IN_S = 2.0
+LOOK_EVERY_S = 0.02
 
 log = logging.getLogger("hearthwatch")
 
@@ -32,8 +40,33 @@ async def route(ledger: Ledger, replies: list[Reply]) -> None:
         concerned = [home for home in candidates if answers.is_new(home, reply)]
         alarming = {home.id for home in concerned if home.incident}
         take = partial(answers.take_reply, reply, alarming, len(homes) > 1)
-        changes += [ledger.change(home.id, take) for home in concerned]
+        changes += [_take(ledger, home.id, take) for home in concerned]
     await asyncio.gather(*changes, return_exceptions=True)
+
+
+async def confirmed(ledger: Ledger, home_id: int, said: str) -> str:
+    """Replace what `answers.act` said of a hush with what the sirens did. Other answers pass through."""
+    if said != answers.HUSHING:
+        return said
+    await wait_for_sirens(ledger, home_id)
+    return await ledger.change(home_id, lambda home, _: wording.hushed(home, outbox.sirens_not_off(home)))
+
+
+async def wait_for_sirens(ledger: Ledger, home_id: int) -> None:
+    """Wait, briefly, until each "off" has worked or has failed once."""
+    for _ in range(round(SIRENS_ANSWER_IN_S / LOOK_EVERY_S)):
+        home = ledger.cache.homes.get(home_id)
+        if not home or all(d.detail for d in home.deliveries.values() if d.siren == "off"):
+            return
+        await asyncio.sleep(LOOK_EVERY_S)
+
+
+async def _take(ledger: Ledger, home_id: int, take: Callable[[Home, Moment], Contact | None]) -> None:
+    if sender := await ledger.change(home_id, take):
+        text = await confirmed(ledger, home_id, answers.HUSHING)
+        await ledger.change(
+            home_id, lambda home, now: outbox.tell_by("sms", home, sender, "answer", text, now)
+        )
 
 
 async def poll(ledger: Ledger, twilio: "Twilio") -> None:

@@ -112,13 +112,16 @@ def test_a_contact_of_two_alarming_homes_must_say_which_to_hush(start_server, si
     assert toast.siren.is_on and fire.siren.is_on
     assert len(toast.owner.told(f"For Rose Cottage, reply HUSH {toast.id}.")) == 1
 
+    toast.owner.replies(f"HUSH, it is flat {fire.id}")
+    assert toast.siren.is_on and fire.siren.is_on
+
     toast.owner.replies(f"hush {toast.id}")
     assert toast.siren.is_off and fire.siren.is_on
 
     toast.admin("close")
     for stray in (f"hush {toast.id}", f"Hush home {toast.id} please", "HUSH 77"):
         toast.owner.replies(stray)
-    assert fire.siren.is_on and len(fire.owner.told(f"For Mill House, reply HUSH {fire.id}.")) == 4
+    assert fire.siren.is_on and len(fire.owner.told(f"For Mill House, reply HUSH {fire.id}.")) == 5
 
     fire.owner.replies("HUSH")
     assert fire.siren.is_off
@@ -135,3 +138,62 @@ def test_a_reply_that_hushed_one_home_is_not_used_again_for_another(home, sirens
     home.server.run(replies.route(ledger, [Reply(reply_id, home.owner.phone, "HUSH")]))
     home.server.settle()
     assert other.siren.is_on
+
+
+@pytest.mark.parametrize("word", ["HUSH", "ACK"])
+def test_a_reply_that_is_polled_late_does_not_cover_a_later_room(home, word):
+    ledger = home.server.service.ledger
+
+    def polled(seconds_in):
+        sent_at = ledger.cache.homes[home.id].incident.twilio_opened_at + seconds_in
+        home.server.run(replies.route(ledger, [Reply(f"SM{seconds_in}", home.owner.phone, word, sent_at)]))
+        home.server.settle()
+
+    home.kitchen.smoulders()
+    home.hall.smoulders()
+    polled(5)
+    assert home.incident["status"] == "open" and home.owner.told("Now: FIRE in Kitchen and Hall")
+
+    polled(70)
+    assert home.incident["status"] != "open"
+
+
+def test_a_key_or_a_link_covers_only_the_alarm_that_it_came_with(start_server, sirens, twilio):
+    home = Household(start_server(public=True), sirens)
+
+    def posts_to_link_in(text):
+        link = text.split()[-1].removeprefix(home.server.url)
+        return home.api.request("POST", f"{link}?action=hush", "none").text
+
+    home.kitchen.smoulders()
+    home.server.wait(120)
+    home.hall.smoulders()
+    for key in (1, 2):
+        assert "Nothing was done" in twilio.press(home.owner.calls[0], key).body
+    assert "Nothing was done" in posts_to_link_in(home.owner.texts[0])
+    assert home.incident["status"] == "open"
+
+    assert "are hushed" in posts_to_link_in(home.owner.told("WORSE")[-1]) and home.siren.is_off
+
+
+@pytest.mark.parametrize("action", ["ack", "hush", "close"])
+def test_a_program_can_say_which_revision_it_saw(home, action):
+    home.kitchen.smoulders()
+    path = f"/v1/incidents/{home.incident['id']}"
+    seen = home.api.call("GET", path)["revision"]
+    home.hall.smoulders()
+    assert home.api.request("POST", f"{path}/{action}?revision={seen}").status_code == 409
+
+    seen = home.api.call("GET", path)["revision"]
+    assert home.api.request("POST", f"{path}/{action}?revision={seen}").status_code == 200
+
+
+def test_the_reply_to_a_hush_says_what_the_sirens_did(home, sirens):
+    home.kitchen.smoulders()
+    sirens.answer(500)
+    home.owner.replies("HUSH")
+    assert home.owner.told("Landing did not confirm") and not home.owner.told("are hushed")
+
+    sirens.mend()
+    home.owner.replies("HUSH")
+    assert home.owner.told("are hushed") and home.siren.is_off

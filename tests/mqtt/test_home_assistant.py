@@ -1,8 +1,11 @@
 import json
 
+import pytest
 from jinja2 import Template
 
 from app.demo.standin import wait_for
+from app.mqtt.home_assistant import HomeAssistant
+from app.mqtt.message import Message
 
 
 def config(mosquitto, home, component, key):
@@ -23,7 +26,11 @@ def press(radio, key):
 
 
 def test_a_fire_shows_and_can_be_hushed(radio, home, mosquitto):
-    assert [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == ["OFF"] * 3
+    assert [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == ["None", "None", "OFF"]
+    home.hall.reports()
+    home.kitchen.reports(for_seconds=10)
+    wait_for(lambda: [shown(mosquitto, home, key) for key in ("fire", "co")] == ["OFF", "OFF"])
+    radio.subscribed()
     home.kitchen.smoulders()
     wait_for(lambda: shown(mosquitto, home, "fire") == "ON")
     assert float(shown(mosquitto, home, "fire_probability", "sensor")) > 50
@@ -37,17 +44,43 @@ def test_co_and_problems_show(home, mosquitto):
     home.kitchen.reports(co=400, for_seconds=10)
     home.server.wait(200)
     wait_for(
-        lambda: [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == ["OFF", "ON", "ON"]
+        lambda: [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == ["None", "ON", "ON"]
     )
 
 
 def test_the_buttons_obey_the_usual_refusals(radio, home, mosquitto):
+    radio.subscribed()
     home.kitchen.burns()
     press(radio, "hush")
     press(radio, "test")
     wait_for(lambda: len(mosquitto.payloads(f"hearthwatch/{home.id}/answer")) == 2)
     hush, test = mosquitto.payloads(f"hearthwatch/{home.id}/answer")
     assert home.siren.is_on and hush.startswith("Not hushed") and test.startswith("An incident is open")
+
+
+def test_a_hush_with_no_alarm_promises_nothing(radio, home, mosquitto):
+    press(radio, "hush")
+    [answer] = wait_for(lambda: mosquitto.payloads(f"hearthwatch/{home.id}/answer"))
+    assert answer.startswith("There is no alarm") and home.siren.orders == ["off"]
+
+
+@pytest.mark.parametrize(
+    ("listening_for", "age"), [(600, 60), (0, 0)], ids=["taken late", "kept by the broker"]
+)
+def test_a_press_from_before_the_alarm_does_not_hush_it(home, listening_for, age):
+    home.kitchen.smoulders()
+    ledger, published = home.server.service.ledger, []
+    at = ledger.clock.now().steady - age
+
+    async def publish(topic, payload, retain):
+        published.append(payload)
+
+    async def deliver():
+        message = Message(f"hearthwatch/{home.id}/hush", b"PRESS", False, 1, at - listening_for, at)
+        HomeAssistant(ledger, publish).take(message)
+
+    home.server.run(deliver())
+    assert wait_for(lambda: published)[0].startswith("Nothing was done") and home.siren.is_on
 
 
 def test_the_test_button_reaches_sirens_and_contacts(radio, home):

@@ -58,6 +58,7 @@ def test_a_fire_appears_by_itself_and_is_answered_by_keyboard(home, signed_in):
 
     home.admin("close")
     home.kitchen.reports(for_seconds=60)
+    home.hall.reports()
     expect(headline(page)).to_have_text("All clear")
 
 
@@ -89,12 +90,12 @@ def test_it_says_when_it_has_lost_the_server_and_nothing_looks_clear(home, signe
     page = signed_in()
     home.server.stop()  # Its socket stays open, so requests hang.
     expect(page.locator("#lost")).to_contain_text("No contact with the server")
-    expect(headline(page)).to_be_hidden()
-    expect(page.locator(".state").first).to_be_hidden()
+    expect(headline(page)).to_have_text("Unknown")
+    assert "clear" not in f"{page.title()} {page.locator('body').text_content()}".lower()
 
     home.server.start()
     expect(page.locator("#lost")).to_be_empty()
-    expect(headline(page)).to_be_visible()
+    expect(headline(page)).to_have_text("All clear")
 
 
 def test_the_buttons_work_without_javascript(home, signed_in):
@@ -103,7 +104,12 @@ def test_the_buttons_work_without_javascript(home, signed_in):
     page.get_by_role("button", name="Hush").click()
 
     expect(page.get_by_role("status")).to_contain_text("are hushed")
-    wait_for(lambda: home.siren.is_off)
+    assert home.siren.is_off
+
+    page.reload()
+    page.go_back()
+    page.go_forward()
+    assert home.timeline.count("Hushed by the household (on the live page).") == 1
 
 
 def test_an_alarm_is_shown_and_hushed_while_the_database_is_down(home, signed_in, tmp_path):
@@ -140,14 +146,43 @@ def test_a_link_fills_the_code_in_and_long_names_fit_a_small_phone(home, code, o
     assert code not in page.url
 
 
-def test_the_link_in_a_text_hushes(home, open_page):
-    home.kitchen.smoulders()
+def link_of(home):
     cached = home.server.service.ledger.cache.homes[home.id]
-    page = open_page(f"/a/{sign(cached, cached.incident, cached.contacts[home.owner.id])}")
-    page.get_by_role("button", name="Hush").click()
+    return f"/a/{sign(cached, cached.incident, cached.contacts[home.owner.id])}"
 
+
+def test_a_links_page_hushes_and_follows_the_alarm(home, open_page):
+    home.kitchen.smoulders()
+    page = open_page(link_of(home))
+    page.get_by_role("button", name="Hush").click()
     expect(page.get_by_role("status")).to_contain_text("are hushed")
-    wait_for(lambda: home.siren.is_off)
+    assert home.siren.is_off
+
+    home.hall.smoulders()
+    expect(headline(page)).to_have_text("FIRE in Kitchen and Hall")
+    expect(page.get_by_role("status")).not_to_contain_text("hushed")
+    page.reload()
+    assert home.siren.is_on
+
+    home.admin("close")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("has ended")
+
+
+def test_a_links_page_that_is_out_of_date_hushes_nothing(home, open_page):
+    home.kitchen.smoulders()
+    page = open_page(link_of(home), java_script_enabled=False)
+    home.hall.smoulders()
+    page.get_by_role("button", name="Hush").click()
+    expect(page.get_by_role("status")).to_contain_text("Nothing was done")
+    page.reload()
+    assert home.siren.is_on
+
+    page.get_by_role("button", name="Hush").click()
+    expect(page.get_by_role("status")).to_contain_text("are hushed")
+    home.add_node("Loft").smoulders()
+    page.reload()
+    expect(headline(page)).to_have_text("FIRE in Kitchen, Hall and Loft")
+    assert home.siren.is_on
 
 
 def test_a_home_is_set_up_in_docs(server, open_page):

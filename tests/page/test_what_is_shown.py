@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -83,6 +84,56 @@ def test_a_button_from_an_old_alarm_does_not_hush_a_new_one(home, household):
     home.admin("close")
     home.hall.smoulders()
     assert "Nothing was done" in household.presses("hush", home, old).text and home.siren.is_on
+
+
+def test_a_button_does_not_cover_a_room_that_alarmed_after_it_was_shown(home, household):
+    def hush_button():
+        return html.unescape(re.search(r'formaction="(answer[^"]*hush)"', household.get().text)[1])
+
+    home.kitchen.smoulders()
+    shown = hush_button()
+    home.hall.smoulders()
+    assert "Nothing was done" in household.post(f"/{shown}").text and home.siren.is_on
+    assert "are hushed" in household.post(f"/{hush_button()}").text and home.siren.is_off
+
+
+def test_a_siren_that_refuses_off_is_not_called_hushed(home, household, sirens):
+    home.kitchen.smoulders()
+    sirens.answer(500)
+    page = household.presses("hush", home).text
+    assert "Landing did not confirm" in page and "are hushed" not in page and "<b>Hushed" not in page
+
+    sirens.mend()
+    home.server.wait(15)
+    assert "are hushed" in household.get().text
+
+
+def test_a_room_that_misses_its_reports_is_not_clear(home, household):
+    home.hall.posts({"smoke": False})
+    home.kitchen.reports(for_seconds=15)
+    home.server.wait(45)
+    assert household.rooms == {"Kitchen": "Late", "Hall": "Clear"}
+    assert household.headline == "Not sure about Kitchen"
+
+
+def test_the_banner_and_texts_name_the_rooms_that_burn_now(home, household):
+    home.kitchen.smoulders()
+    for name in ("Nursery", "Garage"):
+        home.add_node(name).posts({"smoke": True})
+    home.kitchen.reports(for_seconds=180, every=30)
+    home.api.call("PATCH", home.hall.path, json={"name": "Stairs"})
+    home.hall.posts({"smoke": True})
+    home.server.settle()
+    assert home.owner.told("FIRE in Nursery, Garage and Stairs")
+
+    home.api.call("PATCH", home.hall.path, json={"name": "Porch"})
+    assert household.headline == "FIRE in Nursery, Garage and Porch"
+
+
+def test_closing_by_hand_is_no_all_clear(home):
+    home.kitchen.burns()
+    home.admin("close")
+    assert home.owner.told("have not shown Kitchen to be safe") and not home.owner.told("clear")
 
 
 def test_names_stay_text(home, household):

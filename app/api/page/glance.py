@@ -6,7 +6,7 @@ from typing import Literal
 from app.api import readiness
 from app.api.page.history import Chart, charts_of
 from app.clock import Moment
-from app.incidents import troubles, watch, wording
+from app.incidents import freshness, outbox, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.intake import health
@@ -38,11 +38,14 @@ class RoomGlance:
 @dataclass(frozen=True)
 class AlarmGlance:
     id: str
+    revision: int
     opened_at: float
     age: float
     acknowledged_by: str | None
     hushed_for: float | None
     over_limit: bool
+    silent: bool
+    """It is hushed, and every siren has confirmed that."""
 
 
 @dataclass(frozen=True)
@@ -56,25 +59,34 @@ class Glance:
     alarm: AlarmGlance | None
     rooms: list[RoomGlance]
     problems: list[str]
+    sirens: str
+    """Where a hush or a stop stands, if there is anything to say."""
 
 
 def glance(service: Service, home: Home, now: Moment) -> Glance:
     rooms = sorted((_room(home, node, now) for node in home.nodes.values()), key=lambda room: room.rank)
     problems = readiness.of_home(service, home)
+    not_off = outbox.sirens_not_off(home)
     if incident := home.incident:
-        headline, advice = wording.alarm_parts(incident)
-        return Glance(home.id, home.name, "alarm", headline, advice, _alarm(incident, now), rooms, problems)
-    return Glance(home.id, home.name, *_summary(rooms, problems), None, rooms, problems)
+        headline, advice = wording.alarm_parts(home, incident)
+        alarm = _alarm(incident, not_off, now)
+        sirens = "" if incident.hush_due is None else wording.hushed(home, not_off)
+        return Glance(home.id, home.name, "alarm", headline, advice, alarm, rooms, problems, sirens)
+    failing = any(d.siren == "off" and d.detail for d in home.deliveries.values())
+    sirens = wording.hushed(home, not_off) if failing and not_off else ""
+    return Glance(home.id, home.name, *_summary(rooms, problems), None, rooms, problems, sirens)
 
 
-def _alarm(incident: Incident, now: Moment) -> AlarmGlance:
+def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmGlance:
     return AlarmGlance(
         incident.id,
+        incident.revision,
         incident.opened_at,
         now.steady - incident.opened_steady,
         incident.acknowledged_by,
         None if incident.hush_due is None else incident.hush_due - now.steady,
         any(room.over_limit for room in incident.rooms.values()),
+        incident.hush_due is not None and not not_off,
     )
 
 
@@ -94,7 +106,7 @@ def _summary(rooms: list[RoomGlance], problems: list[str]) -> tuple[Look, str, s
             return look, f"Not sure about {where}", f"A fire there could be missed.{others}"
     if problems:
         return "unsure", "Clear, but not ready", "No sign of danger. See below for what needs attention."
-    return look, "All clear", "Every room is reporting, and none shows danger."
+    return look, "All clear", "No room shows danger, and none is overdue."
 
 
 def _room(home: Home, node: Node, now: Moment) -> RoomGlance:
@@ -104,26 +116,25 @@ def _room(home: Home, node: Node, now: Moment) -> RoomGlance:
             node.id, node.name, "unsure", "No report yet", "It has never been heard.", None, {}, ()
         )
 
-    # Supervision forgives the silence before a restart. The page must not: it has no reading to show.
     heard_ago = now.steady - state.timeline.heard_at
-    offline = heard_ago >= watch.offline_after(node, state) or bool(
-        troubles.current(home, troubles.key("node", node.id, "offline"))
-    )
+    offline = freshness.is_offline(home, node, state, now)
     faults = health.faults(state.health, state.timeline.at, state.reports_rarely)
     values: dict[str, float | None] = {
         sensor: None if offline or sensor in faults else value
         for sensor in node.signals
         if (value := state.health.of(sensor).value) is not None
     }
+    probability = None if offline or state.state == "unknown" else state.fire_probability
     if values and node.kind == "circuit":
-        values["fire_probability"] = None if offline else state.fire_probability
+        values["fire_probability"] = probability
     elif "smoke" in values:
-        values["fire_probability"] = None if values["smoke"] is None else state.fire_probability
-    verdict = _verdict(home, node, state, offline, senses=bool(values) or state.reports_rarely)
+        values["fire_probability"] = None if values["smoke"] is None else probability
+    verdict = _verdict(home, node, state, now, senses=bool(values) or state.reports_rarely)
     return RoomGlance(node.id, node.name, *verdict, heard_ago, values, charts_of(node))
 
 
-def _verdict(home: Home, node: Node, state: NodeState, offline: bool, senses: bool) -> tuple[Look, str, str]:
+def _verdict(home: Home, node: Node, state: NodeState, now: Moment, senses: bool) -> tuple[Look, str, str]:
+    offline = freshness.is_offline(home, node, state, now)
     alarmed = home.incident.rooms.get(node.id) if home.incident else None
     if alarmed and alarmed.danger:
         reason = state.reason if state.state == "alarm" else alarmed.reason
@@ -134,6 +145,8 @@ def _verdict(home: Home, node: Node, state: NodeState, offline: bool, senses: bo
         return "unsure", "Unknown", state.reason
     if state.state != "clear":
         return state.state, state.state.capitalize(), state.reason
+    if freshness.is_late(node, state, now):
+        return "unsure", "Late", "It has missed its reports, so its last reading may be out of date."
     if problems := readiness.of_node(home, node):
         return "unsure", "Needs attention", " ".join(problems)
     if not senses:

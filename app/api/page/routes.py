@@ -10,14 +10,14 @@ from fastapi.responses import JSONResponse, RedirectResponse
 
 from app.api import editing
 from app.api.access import Running
-from app.api.page import history, sign_in
+from app.api.page import buttons, history, sign_in
 from app.api.page.glance import Glance, glance
 from app.api.page.rendering import POLICY, PRIVATE, render
 from app.api.page.sign_in import Viewer
 from app.clock import Moment
 from app.incidents import answers, troubles
 from app.incidents.answers import Action
-from app.incidents.home import Home
+from app.incidents.home import Home, RefusedError
 from app.service import marking
 from app.service.service import Service
 from app.storage.setup import NotFoundError
@@ -37,6 +37,7 @@ async def live_page(
     home: int | None = None,
     room: int | None = None,
     page: Annotated[int, Query(ge=1)] = 1,
+    refused: Action | None = None,
 ) -> Response:
     """Asking for a home that is gone, or is someone else's, gives the viewer's own."""
     viewer = sign_in.viewer_of(request, service)
@@ -44,22 +45,25 @@ async def live_page(
         return sign_in.ask()
     homes = service.ledger.cache.homes
     home_id = viewer.home_id or (home if home in homes else next(iter(homes)) if len(homes) == 1 else None)
-    shown = _one_home(service, viewer, home_id, room) if home_id else _all_homes(service, page)
+    shown = _one_home(service, viewer, home_id, room, refused) if home_id else _all_homes(service, page)
     return sign_in.remember(viewer, request, service, await shown)
 
 
 @router.post("/answer", dependencies=[Depends(sign_in.from_this_site)])
-async def answer(request: Request, service: Running, home: int, incident: str, action: Action) -> Response:
+async def answer(
+    request: Request, service: Running, home: int, incident: str, action: Action, revision: int = 1
+) -> Response:
+    """A press that names no revision covers the alarm only as it was first raised."""
     viewer = sign_in.viewer_of(request, service)
     if viewer is None or not viewer.sees(home):
         return sign_in.ask("Nothing was done. Sign in to this home first.", 403)
 
-    def act(home: Home, now: Moment) -> str:
+    def take(home: Home, now: Moment) -> None:
         if home.incident and home.incident.id != incident:
-            return "Nothing was done: that alarm has ended, and this is a new one."
-        return answers.act(home, action, viewer.name, now)
+            raise RefusedError("That alarm has ended, and this is a new one.")
+        answers.take(home, action, viewer.name, now, revision)
 
-    return await _one_home(service, viewer, home, said=await service.ledger.change(home, act))
+    return await buttons.press(service, home, action, take, f"./?home={home}")
 
 
 @router.post("/mark", dependencies=[Depends(sign_in.from_this_site)])
@@ -95,14 +99,14 @@ async def _look(service: Service, home_id: int) -> Glance:
 
 
 async def _one_home(
-    service: Service, viewer: Viewer, home_id: int, room_id: int | None = None, said: str = ""
+    service: Service, viewer: Viewer, home_id: int, room_id: int | None, refused: Action | None
 ) -> Response:
     home = await _look(service, home_id)
     chosen = next((room for room in home.rooms if room.id == room_id and room.values), None)
     return render(
         "home.html",
         home=home,
-        said=said,
+        said=buttons.refusal(home, refused),
         address=f"./?home={home_id}" + (f"&room={chosen.id}" if chosen else ""),
         charted=chosen or min((r for r in home.rooms if r.values), key=lambda r: r.rank, default=None),
         was_of=marking.was_of,

@@ -69,7 +69,7 @@ function show(page) {
   patch(live, page.getElementById("live"));
   if (document.title !== page.title) document.title = page.title;
   if (news() !== before) setText(document.getElementById("announcer"), news());
-  if (news() !== before || buttons() !== buttonsBefore) say(""); // "Hushed" must not outlast the hush.
+  if (news() !== before || buttons() !== buttonsBefore) say(""); // It was about the page as it stood.
   if (!wasAlarm && live.querySelector(".banner.alarm")) scrollTo(0, 0);
   heardAt = new Date();
   setText(lost, "");
@@ -82,9 +82,18 @@ function say(words) {
   if (words) forgetSaid = setTimeout(say, SAID_MS, "");
 }
 
+// Without the server only danger stays as it was. The next page that arrives puts the rest back.
 function showLost() {
   setText(lost, `No contact with the server since ${localTime(heardAt)}. This page is out of date.`);
-  if (!document.title.startsWith("No contact")) document.title = `No contact · ${document.title}`;
+  for (const part of live.querySelectorAll(":is(.banner, .card):not(.alarm)")) {
+    part.classList.remove("clear", "warning");
+    part.classList.add("unsure");
+    part.querySelector(".icon")?.remove();
+    for (const state of part.querySelectorAll("#headline, .state")) setText(state, "Unknown");
+    for (const detail of part.querySelectorAll("p:not([id], :has(.state))")) detail.remove();
+  }
+  const alarm = live.querySelector(".banner.alarm h2");
+  document.title = ["No contact", alarm?.textContent, "Hearthwatch"].filter(Boolean).join(" · ");
 }
 
 // Gives the page that the server answered with, or nothing if it did not.
@@ -104,7 +113,8 @@ async function load(address, method = "GET") {
 }
 
 async function refresh() {
-  if (await load(live.dataset.address)) drawCharts();
+  const { address } = live.dataset; // A link's page has none once its alarm has ended.
+  if (address && (await load(address))) globalThis.drawCharts?.();
 }
 
 async function keepRefreshing() {
@@ -120,12 +130,15 @@ live.addEventListener("submit", async (event) => {
 });
 
 // A phone that wakes must not pass off what it showed hours ago as the present.
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) return;
+function wake() {
+  if (document.hidden || !live.dataset.address) return;
   if (new Date() - heardAt > PATIENCE_MS) showLost();
   refresh();
-});
+}
+
+document.addEventListener("visibilitychange", wake);
+addEventListener("pageshow", (event) => event.persisted && wake());
 
 localise(live);
 setTimeout(keepRefreshing, EVERY_MS);
-drawCharts();
+globalThis.drawCharts?.();
