@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import math
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -23,8 +22,6 @@ TOPICS = (BIRTH, "hearthwatch/+/hush", "hearthwatch/+/test")
 REFRESH_S = 10.0
 EXPIRE_AFTER_S = 60
 """In place of a last will, which one replica's death would send while the others carry on."""
-REPLAY_S = 2.0
-"""A press that comes this soon after connecting may have waited at the broker for any length of time."""
 WHO = "Home Assistant"
 
 _BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(hush|test)")
@@ -106,8 +103,7 @@ class HomeAssistant:
             if not message.is_first(home.memory.presses):
                 return None
             if button == "hush":
-                pressed_at = message.at if message.at - message.since >= REPLAY_S else -math.inf
-                return answers.act(home, "hush", WHO, now, answers.revision_at(home.incident, pressed_at))
+                return answers.act(home, "hush", WHO, now, answers.revision_at(home.incident, message.at))
             try:
                 answers.test(home, home.sirens, home.contacts, False, now)
             except RefusedError as refusal:

@@ -1,6 +1,5 @@
 import json
 
-import pytest
 from jinja2 import Template
 
 from app.demo.standin import wait_for
@@ -64,19 +63,16 @@ def test_a_hush_with_no_alarm_promises_nothing(radio, home, mosquitto):
     assert answer.startswith("There is no alarm") and home.siren.orders == ["off"]
 
 
-@pytest.mark.parametrize(
-    ("listening_for", "age"), [(600, 60), (0, 0)], ids=["taken late", "kept by the broker"]
-)
-def test_a_press_from_before_the_alarm_does_not_hush_it(home, listening_for, age):
+def test_a_press_from_before_the_alarm_does_not_hush_it(home):
     home.kitchen.smoulders()
     ledger, published = home.server.service.ledger, []
-    at = ledger.clock.now().steady - age
+    at = ledger.clock.now().steady - 60
 
     async def publish(topic, payload, retain):
         published.append(payload)
 
     async def deliver():
-        message = Message(f"hearthwatch/{home.id}/hush", b"PRESS", False, 1, at - listening_for, at)
+        message = Message(f"hearthwatch/{home.id}/hush", b"PRESS", False, 1, at, at)
         HomeAssistant(ledger, publish).take(message)
 
     home.server.run(deliver())
