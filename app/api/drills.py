@@ -36,10 +36,15 @@ async def test_contact(service: Running, contact_id: Id, call: Call = False) -> 
 
 @router.post("/homes/{home_id}/test", summary="Test every siren and contact of a home", responses=REFUSED)
 async def test_home(service: Running, home_id: Id, call: Call = False) -> Page[DeliveryOut]:
-    """Answers with what came of each. A text's final status follows in the home's `/deliveries`."""
+    """Answers with what came of each. `sent` means that it is not yet known to have arrived."""
     return await _test(
         service, home_id, lambda home, now: answers.test(home, home.sirens, home.contacts, call, now)
     )
+
+
+def _undecided(delivery: DeliveryOut) -> bool:
+    """A carrier can still drop a text that Twilio took. A call rings for too long to wait for."""
+    return delivery.status in ("pending", "sending") or (delivery.status, delivery.channel) == ("sent", "sms")
 
 
 async def _test(
@@ -48,7 +53,7 @@ async def _test(
     ids = [delivery.id for delivery in await service.ledger.change(home_id, start)]
     for _ in range(int(WAIT_S / LOOK_EVERY_S)):
         page = await Pager(service, 1000, None).of(deliveries, DeliveryOut.of_row, deliveries.c.id.in_(ids))
-        if all(delivery.status not in ("pending", "sending") for delivery in page.items):
+        if not any(map(_undecided, page.items)):
             break
         await asyncio.sleep(LOOK_EVERY_S)
     return page

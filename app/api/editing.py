@@ -1,13 +1,16 @@
 """Changes to the set-up. Each is in force, here and on every replica, by the time it is answered."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import RowMapping, Table
 
+from app.clock import Moment
+from app.incidents import outbox, outputs
 from app.incidents.home import Home
 from app.service.service import Service
-from app.storage import setup
+from app.storage import setup, tables
 
 
 async def get(service: Service, table: Table, item_id: int | str) -> RowMapping:
@@ -15,11 +18,11 @@ async def get(service: Service, table: Table, item_id: int | str) -> RowMapping:
 
 
 async def create(service: Service, table: Table, **values: Any) -> RowMapping:
-    return await _in_force(service, await service.store.write(setup.create, table, values))
+    return await _in_force(service, table, await service.store.write(setup.create, table, values))
 
 
 async def change(service: Service, table: Table, item_id: int, **values: Any) -> RowMapping:
-    return await _in_force(service, await service.store.write(setup.change, table, item_id, values))
+    return await _in_force(service, table, await service.store.write(setup.change, table, item_id, values))
 
 
 async def remove(
@@ -29,9 +32,15 @@ async def remove(
     if check:
         row = await get(service, table, item_id)
         await service.ledger.change(setup.home_id(row), lambda home, now: check(home))
-    await _in_force(service, await service.store.write(setup.remove, table, item_id))
+    await _in_force(service, table, await service.store.write(setup.remove, table, item_id))
 
 
-async def _in_force(service: Service, row: RowMapping) -> RowMapping:
-    await service.ledger.refresh(setup.home_id(row))
+async def _in_force(service: Service, table: Table, row: RowMapping) -> RowMapping:
+    def follow(home: Home, now: Moment) -> None:
+        if table is tables.sirens:
+            outbox.release_outputs(home, now)
+            outputs.repeat_on(home, now)
+
+    with suppress(setup.NotFoundError):
+        await service.ledger.change(setup.home_id(row), follow)
     return row

@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from fastapi import Query
 from pydantic import BaseModel, Field
 from sqlalchemy import RowMapping
 
@@ -16,6 +17,8 @@ from app.service.service import Service
 from app.storage.tables import homes
 
 router = admin_router("Homes")
+
+Force = Annotated[bool, Query(description="Remove it even though a siren may still be on")]
 
 
 class HomeChange(Body):
@@ -83,9 +86,16 @@ async def replace_sign_in_code(service: Running, home_id: Id) -> SignInCode:
 @router.delete(
     "/homes/{home_id}", status_code=204, summary="Remove a home and its history", responses=REFUSED
 )
-async def remove_home(service: Running, home_id: Id) -> None:
+async def remove_home(service: Running, home_id: Id, force: Force = False) -> None:
     def check(home: Home) -> None:
         if home.incident:
             raise RefusedError("Close its open incident first, or nothing would turn its sirens off.")
+        switching_on = [d.target_name for d in home.deliveries.values() if d.siren == "on"]
+        names = dict.fromkeys([*switching_on, *(siren.name for siren in home.memory.may_be_on)])
+        if names and not force:
+            raise RefusedError(
+                f"{', '.join(names)} may still be on, and nothing would turn it off. "
+                "Try again once it has confirmed its off, or unplug it and add ?force=true."
+            )
 
     await editing.remove(service, homes, home_id, check)

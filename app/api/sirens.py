@@ -91,8 +91,6 @@ async def replace_secret(service: Running, siren_id: Id) -> SirenWithSecret:
 async def remove_siren(service: Running, siren_id: Id) -> None:
     def check(home: Home) -> None:
         if home.incident and home.incident.hush_due is None:
-            raise RefusedError(
-                "It is sounding. Hush or close the incident first, or nothing would turn it off."
-            )
+            raise RefusedError("It is sounding. Hush or close the incident first.")
 
     await editing.remove(service, sirens, siren_id, check)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from msgspec.structs import replace
 from yarl import URL
 
 from app.delivery.exchange import Exchange, Reply, SirenError
@@ -42,14 +43,20 @@ class Device(ABC):
 
     def state(self, value: Any, on: Any = True, off: Any = False) -> bool:
         if value not in (on, off):
-            raise SirenError(Outcome("failed", f"Its answer is not that of {self.make}. {self._advice()}"))
+            detail = f"Its answer is not that of {self.make}. {self._advice()}"
+            raise SirenError(Outcome("failed", detail, no_effect=value is None))
         return bool(value == on)
 
     async def read_back(self, on: bool) -> bool:
         for pause_s in READ_BACK_AFTER_S:
             await asyncio.sleep(pause_s)
-            if await self.is_on() == on:
-                return on
+            try:
+                if await self.is_on() == on:
+                    return on
+            except SirenError as error:
+                # It took the order, so it may have acted, unless there is no such switch.
+                error.outcome = replace(error.outcome, no_effect=error.http_status == 404)
+                raise
         return not on
 
     @contextmanager
@@ -66,7 +73,7 @@ class Device(ABC):
                 detail = f"It answered HTTP {status}. {self._advice()}"
             else:
                 raise
-            raise SirenError(Outcome(error.outcome.status, detail)) from None
+            raise SirenError(replace(error.outcome, detail=detail)) from None
 
     def _advice(self) -> str:
         return f"Check its `preset`, `url` and {self.settings_to_check}."
@@ -93,7 +100,12 @@ class ShellyGen2(Device):
         return self.state((await self._call("GetStatus")).field("output"))
 
     async def switch(self, on: bool) -> bool:
-        await self._call("Set", on=json.dumps(on))  # Answers only with the state before.
+        try:
+            await self._call("Set", on=json.dumps(on))  # Answers only with the state before.
+        except SirenError as error:
+            if error.http_status == 500:  # How it refuses a relay that it does not have.
+                error.outcome = replace(error.outcome, no_effect=True)
+            raise
         return await self.read_back(on)
 
     async def _call(self, method: str, **query: str) -> Reply:
@@ -118,7 +130,8 @@ class Tasmota(Device):
         # Unless `SetOption128 1` is set, it obeys only requests that seem to come from its own page.
         reply = await self.exchange.ask("GET", self.url("cm", **query), {"Referer": f"{self.base.origin()}/"})
         if "password" in str(reply.field("WARNING")):
-            raise SirenError(Outcome("failed", "It refused the password. Check its `user` and `password`."))
+            detail = "It refused the password. Check its `user` and `password`."
+            raise SirenError(Outcome("failed", detail, no_effect=True))
         alone = reply.field("POWER") if relay == 1 else None
         return self.state(reply.field(f"POWER{relay}") or alone, "ON", "OFF")
 

@@ -13,7 +13,9 @@ from app.incidents.home import Siren
 from app.incidents.results import Outcome
 
 MOST_REPLY_BYTES = 65_536
-NO_CONNECTION = Outcome("retry", "Cannot connect. Check its power, Wi-Fi and URL.", unreachable=True)
+NO_CONNECTION = Outcome(
+    "retry", "Cannot connect. Check its power, Wi-Fi and URL.", unreachable=True, no_effect=True
+)
 
 
 class SirenError(Exception):
@@ -35,11 +37,12 @@ class Reply(msgspec.Struct):
 
 
 class Exchange:
+    """Keep one for each device. It reuses its Digest nonce, of which a Shelly hands out only 32 an hour."""
+
     def __init__(self, session: aiohttp.ClientSession, siren: Siren) -> None:
         self._session = session
         self._user, self._password = siren.options.get("user", "admin"), siren.options.get("password")
-        self._digest = (aiohttp.DigestAuthMiddleware(self._user, self._password),) if self._password else ()
-        self._basic: dict[str, str] = {}
+        self._digests: dict[URL, aiohttp.DigestAuthMiddleware] = {}
 
     async def ask(
         self,
@@ -51,13 +54,21 @@ class Exchange:
     ) -> Reply:
         """A 2xx reply, or SirenError. Basic shows the password, so it waits until Digest is not offered."""
         reply = await self._request(method, url, headers, body, read)
-        if reply.status == 401 and self._password and not self._basic and "digest" not in reply.challenge:
+        if reply.status == 401 and self._password and "digest" not in reply.challenge:
             pair = base64.b64encode(f"{self._user}:{self._password}".encode()).decode()
-            self._basic = {"Authorization": f"Basic {pair}"}
-            reply = await self._request(method, url, headers, body, read)
+            reply = await self._request(
+                method, url, {**headers, "Authorization": f"Basic {pair}"}, body, read
+            )
         if not 200 <= reply.status < 300:
             raise SirenError(_of_refusal(reply.status), reply.status)
         return reply
+
+    def _digest(self, url: URL) -> tuple[aiohttp.DigestAuthMiddleware, ...]:
+        """One for each origin, since each answers only the origin that it first met."""
+        if not self._password:
+            return ()
+        fresh = aiohttp.DigestAuthMiddleware(self._user, self._password)
+        return (self._digests.setdefault(url.origin(), fresh),)
 
     async def _request(
         self, method: str, url: URL, headers: Mapping[str, str], body: str | None, read: bool
@@ -67,10 +78,10 @@ class Exchange:
             async with self._session.request(
                 method,
                 url,
-                headers={**headers, **self._basic},
+                headers=headers,
                 data=body,
                 allow_redirects=False,
-                middlewares=self._digest,
+                middlewares=self._digest(url),
             ) as response:
                 content = b""
                 while read and (more := await response.content.read(MOST_REPLY_BYTES - len(content))):
@@ -78,12 +89,16 @@ class Exchange:
                 return Reply(response.status, content, response.headers.get("WWW-Authenticate", "").lower())
         except aiohttp.ClientSSLError:
             outcome = Outcome(
-                "failed", "Its TLS certificate is not trusted. Mend that, or use http:// at home."
+                "failed",
+                "Its TLS certificate is not trusted. Mend that, or use http:// at home.",
+                no_effect=True,
             )
         except aiohttp.ClientConnectorError as error:
             forbidden = isinstance(error.os_error, ForbiddenAddressError)
             outcome = (
-                Outcome("failed", f"Not sent: {LINK_LOCAL}. Change its URL.") if forbidden else NO_CONNECTION
+                Outcome("failed", f"Not sent: {LINK_LOCAL}. Change its URL.", no_effect=True)
+                if forbidden
+                else NO_CONNECTION
             )
         except (aiohttp.ClientError, ValueError) as error:
             outcome = Outcome("retry", f"The connection broke ({type(error).__name__}).")
@@ -95,4 +110,6 @@ def _of_refusal(status: int) -> Outcome:
         return Outcome("failed", f"It redirects (HTTP {status}), which is not followed. Give its final URL.")
     if status in (408, 429) or status >= 500:
         return Outcome("retry", f"It answered HTTP {status}.")
-    return Outcome("failed", f"It refused the request (HTTP {status}). Check its URL and password.")
+    return Outcome(
+        "failed", f"It refused the request (HTTP {status}). Check its URL and password.", no_effect=True
+    )

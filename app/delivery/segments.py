@@ -1,4 +1,4 @@
-"""Fits a text into one SMS segment. A longer one comes in parts, later and less surely."""
+"""Words a text for SMS. One that is longer than a segment comes in parts, later and less surely."""
 
 GSM7 = frozenset(
     "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./0123456789:;<=>?¡"
@@ -17,10 +17,6 @@ def fits(text: str) -> bool:
 
 
 def compose(message: str, answerable: bool, link: str | None) -> str:
-    """The message is never cut. The ways to answer are, as far as one segment needs."""
-    message = message.translate(_PLAIN)
-    if not answerable:
-        return message
-    endings = [f"{HOW_TO_ANSWER} {link}", link, HOW_TO_ANSWER] if link else [HOW_TO_ANSWER]
-    choices = [*(f"{message} {ending}" for ending in endings), message]
-    return next(filter(fits, choices), choices[0])
+    """The message and every way to answer it. They are worth a second segment, so nothing is cut."""
+    ways = [HOW_TO_ANSWER, link] if answerable else []
+    return " ".join(filter(None, [message.translate(_PLAIN), *ways]))

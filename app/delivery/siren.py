@@ -20,7 +20,7 @@ from app.incidents.results import Outcome
 Publish = Callable[[str, str], Awaitable[None]]
 
 TIMEOUT_S = 5.0
-NO_BROKER = Outcome("not_set_up", "MQTT is not set up. Set HEARTHWATCH_MQTT_URL and restart.")
+NO_BROKER = Outcome("not_set_up", "MQTT is not set up. Set HEARTHWATCH_MQTT_URL and restart.", no_effect=True)
 
 
 class Sirens:
@@ -38,6 +38,7 @@ class Sirens:
             auto_decompress=False,
             skip_auto_headers=["Accept-Encoding"],
         )
+        self._exchanges: dict[tuple[object, ...], Exchange] = {}
 
     async def close(self) -> None:
         await self._session.close()
@@ -46,7 +47,7 @@ class Sirens:
     async def send(
         self, home: Home, siren: Siren, delivery: Delivery, now: float, publish: Publish | None = None
     ) -> Outcome:
-        exchange, on = Exchange(self._session, siren), delivery.siren == "on"
+        exchange, on = self._exchange(siren), delivery.siren == "on"
         if siren.preset == "mqtt":
             return await _publish(publish, siren, on) if publish else NO_BROKER
         if device := device_of(exchange, siren):
@@ -63,11 +64,17 @@ class Sirens:
     async def fault(self, siren: Siren) -> Outcome | None:
         if siren.preset == "mqtt":
             return None if self._has_broker else NO_BROKER
-        if device := device_of(Exchange(self._session, siren), siren):
+        if device := device_of(self._exchange(siren), siren):
             outcome = await _in_time(_query(device))
             return None if outcome.status == "delivered" else outcome
         urls = {siren.options.get(order, {}).get("url", siren.url) for order in ("on", "off")}
         return None if all([await self._connects(URL(url)) for url in urls]) else NO_CONNECTION
+
+    def _exchange(self, siren: Siren) -> Exchange:
+        login = (siren.output, siren.options.get("user"), siren.options.get("password"))
+        if login not in self._exchanges:
+            self._exchanges[login] = Exchange(self._session, siren)
+        return self._exchanges[login]
 
     async def _connects(self, url: URL) -> bool:
         """Nothing is sent, so nothing can sound."""

@@ -15,7 +15,7 @@ from twilio.twiml.voice_response import VoiceResponse
 from app.delivery import twilio_results
 from app.delivery.segments import compose
 from app.incidents.answers import Reply
-from app.incidents.home import Contact, Delivery
+from app.incidents.home import Delivery
 from app.incidents.results import Outcome
 from app.settings import Settings
 
@@ -43,14 +43,14 @@ class Twilio:
         if settings.twilio_base_url:
             client.api.base_url = str(settings.twilio_base_url).rstrip("/")
         # The SDK imports these on first use, which must not be in mid-alarm.
-        self._messages, self._calls = client.messages, client.calls
+        self._messages, self._calls, self._account = client.messages, client.calls, client.api.account
 
     async def close(self) -> None:
         await self._http.close()
 
-    async def send(self, home_id: int, contact: Contact, delivery: Delivery) -> Outcome:
+    async def send(self, home_id: int, delivery: Delivery) -> Outcome:
         """Twilio has no idempotency key, so a retry after a timeout can send twice. That beats never."""
-        options: dict[str, Any] = {"to": contact.phone, "from_": self._from}
+        options: dict[str, Any] = {"to": delivery.address, "from_": self._from}
         if self._public:
             query = f"home={home_id}&delivery={delivery.id}&attempt={delivery.attempts}"
             options["status_callback"] = f"{self._public}/twilio/status?{query}"
@@ -69,9 +69,27 @@ class Twilio:
         outcome = await _ask(resource(delivery.provider_id).fetch_async())
         return outcome if outcome.provider_id and outcome.status != "sent" else None
 
+    async def login_fault(self) -> Outcome | None:
+        """Why Twilio refuses the account, if it does. Sends nothing. Raises one of `FAILURES` if in doubt."""
+        try:
+            async with asyncio.timeout(TIMEOUT_S):
+                account = await self._account.fetch_async()
+        except TwilioRestException as error:
+            fault = twilio_results.of_refusal(error.status, error.code)
+            if fault.account != "login":
+                raise
+            return fault
+        return twilio_results.of_refusal(401, 20005) if account.status in ("suspended", "closed") else None
+
     async def replies(self, since: float) -> list[Reply]:
+        """Like `received`, but without those that an earlier call gave long ago."""
+        replies = await self.received(max(since, self._newest_reply_at - REREAD_S))
+        if replies:
+            self._newest_reply_at = replies[-1].sent_at or 0.0
+        return replies
+
+    async def received(self, since: float) -> list[Reply]:
         """Texts to our number, oldest first. Raises one of `FAILURES`."""
-        since = max(since, self._newest_reply_at - REREAD_S)
         day = datetime.fromtimestamp(since, UTC).replace(hour=0, minute=0, second=0, microsecond=0)
         replies = []
         async with asyncio.timeout(TIMEOUT_S):
@@ -81,8 +99,6 @@ class Twilio:
                 if sent_at is None or sent_at < since:
                     break  # Twilio lists the newest first.
                 replies.append(Reply(message.sid, message.from_, message.body or "", sent_at))
-        if replies:
-            self._newest_reply_at = replies[0].sent_at or 0.0
         return replies[::-1]
 
     def signed(self, path_and_query: str, form: dict[str, str], signature: str) -> bool:

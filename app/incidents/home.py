@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from yarl import URL
 
 from app.clock import Moment
 from app.detect.verdict import Hazard
@@ -55,6 +56,20 @@ class Siren(Struct, frozen=True):
     preset: str = "webhook"
     options: dict[str, Any] = {}
 
+    @property
+    def output(self) -> tuple[object, ...]:
+        """Identifies what is switched. Its name, its passwords and its "off" are no part of that."""
+        options, request = self.options, self.options.get("on", {})
+        return (
+            self.preset,
+            str(URL(request.get("url", self.url)).with_user(None)).rstrip("/") if self.url else "",
+            request.get("body"),
+            options.get("relay", 1 if self.preset == "tasmota" else 0),
+            options.get("entity"),
+            options.get("topic"),
+            options.get("on_payload", "ON"),
+        )
+
 
 class Delivery(Struct):
     id: str
@@ -79,6 +94,10 @@ class Delivery(Struct):
     provider_id: str | None = None
     rousing: bool = False
     """A push that does the job of a call."""
+    device: Siren | None = None
+    """The siren that an order is for, as it was set up. Kept only until it is finished, as is `address`."""
+    address: str | None = None
+    """The phone number or Apprise URL of a message's latest attempt."""
 
 
 class Event(Struct, frozen=True):
@@ -97,16 +116,19 @@ class Trouble(Struct):
     relapse: bool = False
     mended: bool = False
     due: float | None = None
+    address: str | None = None
+    """The phone number or Apprise URL that a contact's trouble is about."""
 
 
 class Memory(Struct):
-    """What keeps the household from being told the same thing twice."""
+    """What the household has been told, and which outputs have yet to be switched off."""
 
     troubles: dict[str, Trouble] = {}
     warned: dict[int, float] = {}
     replies: list[str] = []
     last_notice: tuple[str, float] | None = None
     presses: list[Heard] = []
+    may_be_on: list[Siren] = []
 
 
 class Unsaved(Struct):

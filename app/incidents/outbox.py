@@ -1,6 +1,7 @@
 """Queues deliveries, and hands out those that are due."""
 
 from app.clock import Moment
+from app.incidents import outputs
 from app.incidents.home import Channel, Contact, Delivery, Home, Purpose, Siren, Status, copy, new_id
 
 LEASE_S = 5.0
@@ -32,11 +33,24 @@ def tell_by(
 
 def switch(home: Home, siren: Siren, on: bool, purpose: Purpose, text: str, now: Moment) -> Delivery:
     """Order a siren on or off. That ends every earlier order, so a late retry cannot undo this one."""
-    for earlier in orders(home, siren.id):
-        cancel(home, earlier, "A later order replaced it.")
+    for earlier in _orders_for_output(home, siren):
+        if earlier.target_id == siren.id:
+            cancel(home, earlier, "A later order replaced it.")
     delivery = _queue(home, "siren", siren, purpose, text, now)
-    delivery.siren = "on" if on else "off"
+    delivery.siren, delivery.device = "on" if on else "off", siren
     return delivery
+
+
+def release_outputs(home: Home, now: Moment) -> None:
+    """Switch off each output that may be on and is no longer listed, and stop ordering it on."""
+    for order in list(home.deliveries.values()):
+        if order.siren == "on" and order.device and not outputs.configured(home, order.device):
+            cancel(home, order, f"{order.target_name} was changed or removed.")
+    for siren in home.memory.may_be_on:
+        if not outputs.configured(home, siren) and not any(
+            order.siren == "off" and not order.superseded for order in _orders_for_output(home, siren)
+        ):
+            switch(home, siren, False, "hush", f"{siren.name} was changed or removed.", now)
 
 
 def orders(home: Home, siren_id: int) -> list[Delivery]:
@@ -60,6 +74,7 @@ def cancel(home: Home, delivery: Delivery, why: str) -> None:
 
 def settle(home: Home, delivery: Delivery, status: Status, detail: str) -> None:
     delivery.status, delivery.detail, delivery.due = status, detail, None
+    delivery.device = delivery.address = None
     del home.deliveries[delivery.id]
     home.save(delivery)
 
@@ -73,6 +88,10 @@ def put_off(home: Home, delivery: Delivery, due: float) -> None:
 def claim(home: Home, now: Moment) -> list[Delivery]:
     """Copies of the deliveries to act on now: to send if `sending`, to ask after if `sent`."""
     claimed = []
+    for delivery in home.deliveries.values():
+        if delivery.channel == "siren":
+            _update_order(home, delivery, now)
+    release_outputs(home, now)
     for delivery in list(home.deliveries.values()):
         if delivery.due is None or delivery.due > now.steady:
             home.wake_by(delivery.due)
@@ -85,14 +104,12 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
             claimed.append(copy(delivery))
         elif delivery.superseded:
             settle(home, delivery, "cancelled", "It was no longer needed.")
-        elif delivery.target_id not in (home.sirens if delivery.channel == "siren" else home.contacts):
-            settle(home, delivery, "cancelled", f"{delivery.target_name} was removed.")
-        elif delivery.channel != "siren" and not home.contacts[delivery.target_id].address(delivery.channel):
-            settle(home, delivery, "cancelled", f"{delivery.target_name} no longer has this channel.")
+        elif not (delivery.device or contact_address(home, delivery)):
+            settle(home, delivery, "cancelled", f"{delivery.target_name}, or this channel, was removed.")
         elif not _must_wait(home, delivery):
             if delivery.status == "sending":
                 home.record(now, "delivery", f"{describe(delivery)}: interrupted, trying again.", delivery)
-            delivery.status = "sending"
+            delivery.status, delivery.address = "sending", contact_address(home, delivery)
             delivery.attempts += 1
             put_off(home, delivery, now.steady + LEASE_S)
             claimed.append(copy(delivery))
@@ -111,10 +128,34 @@ def describe(delivery: Delivery) -> str:
     return f"{_NOUNS[delivery.channel]} to {delivery.target_name}"
 
 
+def contact_address(home: Home, delivery: Delivery) -> str | None:
+    """Where a message would go now. Unlike an order, it follows its contact to a corrected address."""
+    contact = None if delivery.channel == "siren" else home.contacts.get(delivery.target_id)
+    return contact.address(delivery.channel) if contact else None
+
+
+def _update_order(home: Home, order: Delivery, now: Moment) -> None:
+    """Take up a corrected password. Assume the worst of an order whose effect is not on record."""
+    interrupted = order.siren == "on" and order.status == "sending" and (order.due or 0) <= now.steady
+    if siren := order.device or home.sirens.get(order.target_id):
+        if interrupted or order.device is None:
+            outputs.remember(home, siren, True)
+        order.device = outputs.configured(home, siren) or siren
+
+
+def _orders_for_output(home: Home, siren: Siren) -> list[Delivery]:
+    return [
+        order
+        for order in home.deliveries.values()
+        if order.channel == "siren"
+        and (order.device.output == siren.output if order.device else order.target_id == siren.id)
+    ]
+
+
 def _must_wait(home: Home, delivery: Delivery) -> bool:
     """Good news never overtakes the alarm it ends. An alarm waits for nothing."""
-    if delivery.siren == "off":
-        return any(order.siren == "on" for order in orders(home, delivery.target_id))
+    if delivery.siren == "off" and delivery.device:
+        return any(order.siren == "on" for order in _orders_for_output(home, delivery.device))
     return delivery.purpose == "all_clear" and any(
         (other.channel, other.target_id, other.incident_id)
         == (delivery.channel, delivery.target_id, delivery.incident_id)

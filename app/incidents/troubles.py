@@ -2,11 +2,16 @@
 
 from app.clock import Moment
 from app.incidents import outbox, wording
-from app.incidents.home import Channel, Home, Trouble
+from app.incidents.home import Channel, Contact, Home, Trouble
 
 GATHER_S = 30.0
 STEADY_S = 3600.0
 """What breaks again within this long must then work for this long before it is called mended."""
+OPT_OUT = frozenset({"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"})
+OPT_IN = frozenset({"START", "UNSTOP", "YES"})
+"""Twilio blocks or allows every later text to a phone that sends one of these words alone."""
+_OPTED_OUT = ", who opted out and must text START to the Twilio number"
+_CHANNEL_OF_PART: dict[str, Channel] = {"phone": "sms", "sender": "sms", "call": "call", "push": "push"}
 
 
 def key(subject: str, subject_id: int, part: str) -> str:
@@ -14,7 +19,12 @@ def key(subject: str, subject_id: int, part: str) -> str:
 
 
 def channel_key(contact_id: int, channel: Channel) -> str:
-    return key("contact", contact_id, "push" if channel == "push" else "phone")
+    return key("contact", contact_id, "phone" if channel == "sms" else channel)
+
+
+def login_key(home: Home) -> str:
+    """Names the trouble that Twilio refuses the account."""
+    return key("home", home.id, "twilio")
 
 
 def update(home: Home, name: str, text: str | None, now: Moment) -> None:
@@ -27,12 +37,22 @@ def update(home: Home, name: str, text: str | None, now: Moment) -> None:
             if not trouble.relapse:
                 _mend(home, name, trouble, now)
     elif trouble is None or trouble.mended:
-        home.memory.troubles[name] = Trouble(text, relapse=trouble is not None)
+        home.memory.troubles[name] = Trouble(text, relapse=trouble is not None, address=_address(home, name))
         home.record(now, "trouble", f"{text}.")
         _tell(home, wording.trouble(home, text), name, now)
     elif trouble.due is not None:
         trouble.due = None
         home.changes()
+
+
+def note_opt_out(home: Home, contact: Contact, reply: str, now: Moment) -> bool:
+    """Start or end the contact's trouble if their reply blocks or allows texts. True if it blocks them."""
+    word, name = reply.strip().upper(), channel_key(contact.id, "sms")
+    if word in OPT_OUT:
+        update(home, name, f"texts do not reach the phone of {contact.name}{_OPTED_OUT}", now)
+    elif word in OPT_IN and any(text.endswith(_OPTED_OUT) for text in current(home, name)):
+        update(home, name, None, now)
+    return word in OPT_OUT
 
 
 def current(home: Home, prefix: str = "") -> list[str]:
@@ -41,8 +61,7 @@ def current(home: Home, prefix: str = "") -> list[str]:
 
 def advance(home: Home, now: Moment) -> None:
     for name, trouble in list(home.memory.troubles.items()):
-        subject, subject_id, _ = name.split("/")
-        removed = subject != "home" and int(subject_id) not in getattr(home, f"{subject}s")
+        removed = _is_gone(home, name, trouble)
         if removed or (trouble.due is not None and trouble.due <= now.steady):
             if not removed and not trouble.mended:
                 _mend(home, name, trouble, now)
@@ -50,6 +69,26 @@ def advance(home: Home, now: Moment) -> None:
             home.changes()
         else:
             home.wake_by(trouble.due)
+
+
+def _is_gone(home: Home, name: str, trouble: Trouble) -> bool:
+    """Whether the thing that the trouble is about has been removed or replaced."""
+    subject, subject_id, part = name.split("/")
+    if subject == "order":
+        return part not in home.deliveries
+    if subject == "contact":
+        address = _address(home, name)
+        trouble.address = trouble.address or address
+        return address is None or address != trouble.address
+    if name == login_key(home):
+        return not any(contact.phone for contact in home.contacts.values())
+    return subject != "home" and int(subject_id) not in getattr(home, f"{subject}s")
+
+
+def _address(home: Home, name: str) -> str | None:
+    subject, subject_id, part = name.split("/")
+    contact = home.contacts.get(int(subject_id)) if subject == "contact" else None
+    return contact.address(_CHANNEL_OF_PART[part]) if contact else None
 
 
 def _mend(home: Home, name: str, trouble: Trouble, now: Moment) -> None:
@@ -70,7 +109,8 @@ def _tell(home: Home, notice: str, about: str, now: Moment) -> None:
     }
     for contact in home.contacts.values():
         for channel in contact.channels if contact.troubles else ():
-            if channel_key(contact.id, channel) == about:
+            blocks_texts = about in (login_key(home), key("contact", contact.id, "sender"))
+            if about == channel_key(contact.id, channel) or (channel == "sms" and blocks_texts):
                 continue
             if delivery := waiting.get((channel, contact.id)):
                 delivery.text = wording.joined(home, delivery.text, notice)

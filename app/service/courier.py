@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from app.delivery.push import Push
 from app.delivery.siren import Publish, Sirens
-from app.incidents import outbox, results
-from app.incidents.home import Delivery, Home
+from app.incidents import outbox, outputs, results
+from app.incidents.home import Delivery, Home, Siren
 from app.incidents.results import Outcome
-from app.service import metrics
+from app.service import metrics, self_checks
 from app.service.ledger import Ledger
 from app.settings import Settings
 from app.storage.database import StorageError
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from app.delivery.twilio import Twilio
 
 RENEW_EVERY_S = 1.5
+CHECK_TWILIO_EVERY_S = 300.0
 
 log = logging.getLogger("hearthwatch")
 
@@ -34,6 +35,7 @@ class Courier:
         self.publish: Publish | None = None
         """Sends a topic and a payload to the MQTT broker, if there is one. Raises OSError or TimeoutError."""
         self.twilio: Twilio | None = None
+        self._twilio_check_due = 0.0
         if not self._sms_problem:
             from app.delivery import twilio
 
@@ -45,8 +47,16 @@ class Courier:
         task.add_done_callback(self.tasks.discard)
 
     async def prepare(self) -> None:
+        """Get the channels ready before an alarm needs them, and find out if Twilio would refuse one."""
         homes = self._ledger.cache.homes.values()
         await self.push.prepare(contact.apprise_url for home in homes for contact in home.contacts.values())
+        now = self._ledger.clock.now().steady
+        if (
+            self.twilio
+            and self._twilio_check_due <= now
+            and await self_checks.probe_twilio(self._ledger, self.twilio)
+        ):
+            self._twilio_check_due = now + CHECK_TWILIO_EVERY_S
 
     async def close(self) -> None:
         """What does not finish in a moment stays claimed, and is taken over when its lease runs out."""
@@ -90,11 +100,22 @@ class Courier:
         return outcome
 
     async def _send(self, home: Home, delivery: Delivery) -> Outcome:
-        if delivery.channel == "siren":
-            siren = home.sirens[delivery.target_id]
-            return await self.sirens.send(home, siren, delivery, self._ledger.clock.now().wall, self.publish)
+        if delivery.device:
+            return await self._switch(home, delivery.device, delivery)
         if delivery.channel == "push":
-            return await self.push.send(home.contacts[delivery.target_id].apprise_url or "", delivery)
+            return await self.push.send(delivery.address or "", delivery)
         if self.twilio is None:
             return Outcome("not_set_up", f"Not sent. {self._sms_problem}")
-        return await self.twilio.send(home.id, home.contacts[delivery.target_id], delivery)
+        return await self.twilio.send(home.id, delivery)
+
+    async def _switch(self, home: Home, siren: Siren, order: Delivery) -> Outcome:
+        """An output is on while any home wants it on."""
+        ledger = self._ledger
+        if order.siren == "off" and outputs.wanted_on_by(ledger.cache.homes.values(), siren):
+            return results.KEPT_ON
+        outcome = await self.sirens.send(home, siren, order, ledger.clock.now().wall, self.publish)
+        if order.siren == "off":
+            for other in outputs.wanted_on_by(ledger.cache.homes.values(), siren):
+                with suppress(NotFoundError):
+                    await ledger.change(other.id, lambda home, now: results.sound_again(home, siren, now))
+        return outcome

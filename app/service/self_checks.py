@@ -1,22 +1,31 @@
-"""How the service watches itself and its sirens."""
+"""How the service watches itself, its sirens and its Twilio account."""
 
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
 
 import aiohttp
 
+from app.clock import Moment
 from app.delivery.siren import Sirens
 from app.incidents import results, troubles
+from app.incidents.answers import Reply
 from app.incidents.home import Home, Siren
+from app.incidents.results import Outcome
 from app.service.ledger import Ledger
 from app.storage.setup import NotFoundError
+
+if TYPE_CHECKING:
+    from app.delivery.twilio import Twilio
 
 STALLED_AFTER_S = 15.0
 FAILING_AFTER_ATTEMPTS = 7
 """About 30 s of retries."""
 PROBES_AT_ONCE = 20
 PROBE_TRIES = 3
+OPT_OUTS_WITHIN_S = 24 * 3600.0
 
 log = logging.getLogger("hearthwatch")
 
@@ -38,6 +47,12 @@ def stalls(ledger: Ledger) -> list[str]:
         for delivery in home.deliveries.values()
     ):
         found.append("Delivering has stalled: Twilio is not taking texts.")
+    if any(
+        trouble.due is None and (name == troubles.login_key(home) or name.endswith("/sender"))
+        for home in ledger.cache.homes.values()
+        for name, trouble in home.memory.troubles.items()
+    ):
+        found.append("Twilio refuses the account or its sender. The log says why.")
     return found
 
 
@@ -50,6 +65,40 @@ async def send_heartbeat(ledger: Ledger, url: str) -> None:
             pass
     except (aiohttp.ClientError, TimeoutError) as error:
         log.warning("The heartbeat did not go through (%s).", type(error).__name__)
+
+
+async def probe_twilio(ledger: Ledger, twilio: "Twilio") -> bool:
+    """Finds a refused account, or an opt-out, before a fire does. False if nobody has a phone."""
+    from app.delivery.twilio import FAILURES
+
+    homes = [h for h in ledger.cache.homes.values() if any(c.phone for c in h.contacts.values())]
+    if not homes:
+        return False
+    try:
+        fault = await twilio.login_fault()
+        replies = [] if fault else await twilio.received(ledger.clock.now().wall - OPT_OUTS_WITHIN_S)
+    except FAILURES as error:
+        log.warning("Cannot check the Twilio account (%s).", type(error).__name__)
+        return True
+    words = troubles.OPT_OUT | troubles.OPT_IN
+    latest = {reply.phone: reply for reply in replies if reply.body.strip().upper() in words}
+    note = partial(_twilio_checked, fault, latest)
+    changes = [
+        ledger.change(home.id, note)
+        for home in homes
+        if fault
+        or troubles.current(home, troubles.login_key(home))
+        or any(contact.phone in latest for contact in home.contacts.values())
+    ]
+    await asyncio.gather(*changes, return_exceptions=True)
+    return True
+
+
+def _twilio_checked(fault: Outcome | None, latest: dict[str, Reply], home: Home, now: Moment) -> None:
+    results.login_checked(home, fault, now)
+    for contact in home.contacts.values():
+        if reply := latest.get(contact.phone or ""):
+            troubles.note_opt_out(home, contact, reply.body, now)
 
 
 async def probe_sirens(ledger: Ledger, sirens: Sirens, pause_s: float = 5) -> None:

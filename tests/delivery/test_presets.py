@@ -118,6 +118,29 @@ def test_a_password_is_never_sent_bare_to_a_device_that_offers_digest(home):
         }
 
 
+def test_one_digest_nonce_serves_every_order_and_check(home):
+    with relays.ShellyGen2() as relay:
+        siren = add(home, relay)
+        check(home, siren)
+        home.kitchen.burns()
+        probe(home)
+        home.admin("close")
+
+        assert relay.history == [True, False]
+        assert sum("Authorization" not in request.headers for request in relay.requests) == 1
+
+
+def test_a_wrong_relay_that_is_corrected_leaves_no_trouble(home, relay):
+    setting, value = ("entity", "siren.attic") if "entity" in dict(relay.settings) else ("relay", 3)
+    siren = add(home, relay, **{setting: value})
+    try_once(home, siren)
+
+    home.api.call("PATCH", f"/v1/sirens/{siren['id']}", json={setting: dict(relay.settings).get(setting)})
+    home.server.wait(15, step=5)
+    assert not any("former address" in problem for problem in home.problems)
+    assert order(home)["status"] == home.deliveries("siren")[-1]["status"] == "failed"
+
+
 def test_a_changed_password_is_found_before_a_fire(home):
     with relays.Tasmota() as relay:
         siren = add(home, relay, **wrong_password(relay))

@@ -23,12 +23,17 @@ def test_a_redirect_is_not_followed(home, sirens):
 @pytest.mark.parametrize("link", [None, LINK])
 @pytest.mark.parametrize("hazards", [["fire"], ["co"], ["fire", "co"]])
 @pytest.mark.parametrize("room", ["Hall", "Children\u2019s bedroom", "Küche [back]"])
-def test_an_alarm_is_one_gsm7_segment_and_says_how_to_answer(room, hazards, link):
+def test_an_alarm_stays_gsm7_and_has_every_way_to_answer(room, hazards, link):
     incident = Incident("", hazards[0], 0, "", rooms={1: Room(room, "", hazards)})
     text = compose(wording.alarm(Home(1, "Rose Cottage"), incident, "WORSE: "), True, link)
 
-    assert fits(text)
-    assert "Get everyone" in text and ("Reply ACK" in text or LINK in text)
+    assert fits(text.removesuffix(f" {LINK}"))
+    assert "Get everyone" in text and "Reply ACK or HUSH." in text and (link or "") in text
+
+
+@pytest.mark.parametrize("length", [100, 130, 150, 160, 300])
+def test_long_names_cost_a_segment_and_never_a_way_to_answer(length):
+    assert compose("x" * length, True, LINK).endswith(f"x Reply ACK or HUSH. {LINK}")
 
 
 def test_a_name_outside_gsm7_is_kept_whole():

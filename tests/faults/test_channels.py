@@ -68,7 +68,7 @@ def test_more_hanging_requests_than_a_pool_would_hold_delay_no_other_home(
     twilio.hang(times=110)
     for flat in crowd:
         flat.kitchen.posts(FIRE)
-    wait_for(lambda: len(sirens.requests) == len(twilio.requests) == 110)
+    wait_for(lambda: len(sirens.requests) == sum(r.method == "POST" for r in twilio.requests) == 110)
 
     other.kitchen.posts(FIRE)
 
@@ -101,16 +101,6 @@ def test_a_text_that_twilio_refuses_is_not_retried_and_says_what_to_do(home, twi
     assert (text["status"], text["attempts"]) == ("failed", 1)
     assert advice in text["detail"]
     assert len(home.owner.calls) == 1
-
-
-def test_wrong_credentials_are_not_retried_and_say_what_to_do(home, twilio):
-    twilio.answer(401)
-    home.kitchen.burns()
-    home.server.wait(60, step=5)
-
-    [text] = home.deliveries("sms")
-    assert (text["status"], text["attempts"]) == ("failed", 1)
-    assert "auth token" in text["detail"]
 
 
 def test_an_order_that_a_siren_refuses_is_not_retried_and_the_owner_is_told(home, sirens):

@@ -1,0 +1,36 @@
+"""Keeps track of the outputs that may be on, so that each is switched off whatever is edited or removed."""
+
+from collections.abc import Iterable
+
+from app.clock import Moment
+from app.incidents.home import Home, Siren
+
+
+def configured(home: Home, siren: Siren) -> Siren | None:
+    """The home's present settings for this siren's output, or None if the home no longer lists it."""
+    candidates = (home.sirens.get(siren.id), *home.sirens.values())
+    return next((other for other in candidates if other and other.output == siren.output), None)
+
+
+def may_be_on(home: Home, siren: Siren) -> bool:
+    return any(other.output == siren.output for other in home.memory.may_be_on)
+
+
+def remember(home: Home, siren: Siren, on: bool) -> None:
+    """Note that an "on" may have reached the output, or that it no longer needs an "off"."""
+    others = [other for other in home.memory.may_be_on if other.output != siren.output]
+    home.memory.may_be_on = [*others, siren] if on else others
+    home.changes()
+
+
+def wanted_on_by(homes: Iterable[Home], siren: Siren) -> list[Home]:
+    """The homes whose alarm is sounding on this siren's output."""
+    return [h for h in homes if h.incident and h.incident.sirens_due is not None and configured(h, siren)]
+
+
+def repeat_on(home: Home, now: Moment) -> None:
+    """Bring the next "on" forward, if the alarm is sounding."""
+    if home.incident and home.incident.sirens_due is not None:
+        home.incident.sirens_due = now.steady
+        home.save(home.incident)
+        home.wake_by(now.steady)
