@@ -58,7 +58,7 @@ def test_a_home_without_twilio_is_told_and_only_the_alarm_is_loud(start_server, 
 
     assert ntfy.pushes[0][0].startswith("FIRE in Kitchen at Rose Cottage.")
     assert ntfy.told("Get everyone out") == ["max", "max"] and ntfy.told("WORSE") == ["max"]
-    assert ntfy.told("All clear") == [None] and set(ntfy.told("is offline")) == {None}
+    assert ntfy.told("has ended") == [None] and set(ntfy.told("is offline")) == {None}
     assert channels(home) == {"push"}
 
 
@@ -69,7 +69,7 @@ def test_both_channels_are_told_everything(home, ntfy):
     home.kitchen.burns()
     home.admin("close")
 
-    for words in ("TEST", "Heads-up", "FIRE", "All clear"):
+    for words in ("TEST", "Heads-up", "FIRE", "has ended"):
         assert len(neighbour.told(words)) == len(ntfy.told(words)) > 0, words
     assert set(ntfy.told("Heads-up") + ntfy.told("TEST")) == {None}
 
@@ -117,7 +117,7 @@ def test_an_all_clear_never_overtakes_its_alarm(home, ntfy):
     ntfy.answer(503)
     home.kitchen.burns()
     home.admin("close")
-    assert home.owner.told("All clear")
+    assert home.owner.told("has ended")
 
     ntfy.mend()
     home.server.wait(45)
