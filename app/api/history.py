@@ -13,7 +13,6 @@ from app.api.access import Id, Running, admin_router
 from app.api.fields import Time
 from app.api.paging import Page, Paging
 from app.detect.verdict import State
-from app.intake.sensors import METERS, SENSORS
 from app.service import export
 from app.storage.tables import nodes, summaries
 
@@ -82,9 +81,9 @@ async def export_readings(
     service: Running, node_id: Id, since: Bound = None, until: Bound = None
 ) -> StreamingResponse:
     """In the usual units, oldest first: what `hearthwatch replay` and `hearthwatch train` read."""
-    signals = METERS if (await editing.get(service, nodes, node_id))["kind"] == "circuit" else SENSORS
+    kind = (await editing.get(service, nodes, node_id))["kind"]
     readings = service.store.readings_of(node_id)
-    lines = export.readings_csv(service.store, readings, signals, _between(readings, since, until))
+    lines = await export.readings_csv(service.store, readings, kind, _between(readings, since, until))
     headers = {"Content-Disposition": f'attachment; filename="node-{node_id}.csv"'}
     return StreamingResponse(lines, media_type="text/csv", headers=headers)
 

@@ -37,7 +37,7 @@ _MODEL_FILE = {
 class Mark(Body):
     was: Was | None = Field(description="Null takes the mark away", examples=["false_alarm"])
     fire: FireKind | None = Field(
-        None, description="By default, what the detector took it for", examples=[None]
+        None, description="By default, what its stored readings look like", examples=[None]
     )
 
 

@@ -27,6 +27,7 @@ def compare(current: Detector, new: Detector, marked: Sequence[Recording]) -> Co
     alone = Detector(new.model, limits=False)
     missed = [each.name for each in shipped if each.is_fire and judge(alone, each).alarm_at_s is None]
 
+    marked = [_from_zero(each) for each in marked]
     before, after = ([judge(detector, each) for each in (*shipped, *marked)] for detector in (current, new))
     split = len(shipped)
     missed += [
@@ -39,3 +40,9 @@ def compare(current: Detector, new: Detector, marked: Sequence[Recording]) -> Co
         Pair(score(before[split:]), score(after[split:])),
         missed,
     )
+
+
+def _from_zero(recording: Recording) -> Recording:
+    """A score counts seconds from the start of a recording, and stored readings have Unix times."""
+    start = recording.rows[0][0]
+    return recording._replace(rows=[(row[0] - start, *row[1:]) for row in recording.rows])

@@ -5,16 +5,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
 
-from app.storage.tables import events, incidents
+from app.storage.tables import incidents
 
 
 def put(connection: Connection, incident_id: str, label: str | None) -> None:
     connection.execute(update(incidents).where(incidents.c.id == incident_id).values(label=label))
-
-
-def first_verdict(connection: Connection, incident_id: str) -> str:
-    query = select(events.c.detail).where(events.c.incident_id == incident_id).order_by(events.c.seq)
-    return connection.scalar(query.limit(1)) or ""
 
 
 def marked(connection: Connection, home_id: int | None) -> Sequence[Row[Any, Any]]:

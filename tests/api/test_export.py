@@ -1,4 +1,6 @@
+import csv
 import json
+from datetime import datetime
 
 import pytest
 from typer.testing import CliRunner
@@ -30,3 +32,58 @@ def test_an_export_spans_pages_keeps_gaps_and_takes_a_range(home, tmp_path):
         (i, None, i / 10_000, None) for i in range(4500)
     ]
     assert len(list(read_rows(export(home.kitchen, tmp_path, since=NOW + 4000)))) == 500
+
+
+def exported(node, folder):
+    with export(node, folder).open() as file:
+        rows = list(csv.DictReader(file))
+    return [row | {"time": datetime.fromisoformat(row["time"]).timestamp()} for row in rows]
+
+
+@pytest.mark.parametrize("per_request", [1, 4, 20])
+@pytest.mark.parametrize("live_after", [0, 4])
+def test_a_late_backlog_keeps_its_times_and_moves_no_others(home, tmp_path, per_request, live_after):
+    sent = []
+
+    def send(*times, after):
+        sent.extend(times)
+        home.kitchen.sends([{"time": time, "smoke": 0} for time in times], after)
+
+    start = round(home.server.time.wall())
+    send(start + 5, after=5)
+    backlog = range(start - 600, start, 30)
+    for first in range(0, 20, per_request):
+        send(*backlog[first : first + per_request], after=0.1)
+    for count in range(live_after):
+        send(start + 10 + 5 * count, after=5)
+
+    assert [row["time"] for row in exported(home.kitchen, tmp_path)] == sorted(sent)
+
+
+def test_a_clock_that_steps_back_and_is_put_right_is_exported_in_real_time(home, tmp_path):
+    start = round(home.server.time.wall())
+    for count in range(1, 13):
+        home.kitchen.sends(
+            {"time": start + 5 * count - 3600 * (4 < count < 10), "smoke": count / 100}, after=5
+        )
+
+    rows = exported(home.kitchen, tmp_path)
+    assert [float(row["smoke"]) for row in rows] == [count / 100 for count in range(1, 13)]
+    assert [row["time"] - start for row in rows] == pytest.approx(range(5, 65, 5), abs=4)
+
+
+def test_a_detectors_yes_is_exported(home, tmp_path):
+    home.kitchen.sends({"co": 3, "smoke_detected": False})
+    home.kitchen.sends({"smoke_detected": True, "carbon_monoxide": True}, after=5)
+
+    rows = exported(home.kitchen, tmp_path)
+    assert list(rows[0]) == ["time", "temperature", "smoke", "co", "smoke_detected", "carbon_monoxide"]
+    assert [(row["smoke_detected"], row["carbon_monoxide"]) for row in rows] == [
+        ("false", ""),
+        ("true", "true"),
+    ]
+    assert [row[3] for row in read_rows(export(home.kitchen, tmp_path))] == [3, None]
+
+
+def test_a_node_without_readings_exports_its_header(home, tmp_path):
+    assert export(home.kitchen, tmp_path).read_text().count("\n") == 1

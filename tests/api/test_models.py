@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 from app.cli.main import cli
 from app.detect.detector import load_detector
 from app.detect.verdict import Reading
-from ml.datasets import load_recordings
+from ml.datasets import ROOM_TESTS, load_recordings
 from ml.modelfile import SHIPPED
+from ml.recordings import read_rows
 from tests.api.test_readings import SMOULDER
 
 
@@ -113,3 +114,16 @@ def test_the_command_compares_asks_and_rolls_back(home, tmp_path):
     assert "18/18" in run("use", str(good), answer="n\n").stdout and list(home.api.items("/v1/models")) == []
     assert "It is in use" in run("use", str(good), answer="y\n").stdout
     assert "The shipped bp model is in use" in run("roll-back").stdout
+
+
+@pytest.mark.parametrize("kind", ["smouldering", "flaming"])
+def test_a_fire_on_an_enn_node_is_exported_as_its_kind_and_compared_from_its_start(home, kind):
+    rows = list(read_rows(ROOM_TESTS / f"{kind}-foam-g5t1.csv"))
+    names = ("time", "temperature", "smoke", "co")
+    home.add_node("Den", model="enn").posts([dict(zip(names, row, strict=True)) for row in rows])
+    home.api.post(f"/v1/incidents/{home.incident['id']}/mark", was="real_fire")
+
+    recordings = zipfile.ZipFile(io.BytesIO(home.api.request("GET", "/v1/recordings.zip").content))
+    assert recordings.read("index.csv").decode().endswith(f",{kind}\n")
+    compared = home.api.call("POST", "/v1/models/compare", data=variant(0))["marked_incidents"]
+    assert 0 < compared["new"][f"median_seconds_{kind}"] < rows[-1][0]
