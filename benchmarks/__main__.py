@@ -16,7 +16,7 @@ import psycopg
 
 from app.demo.siren import StandInSiren
 from app.demo.twilio import StandInTwilio
-from benchmarks import alarms, replay, replicas, rig
+from benchmarks import alarms, overload, replay, replicas, rig
 from tests.support.postgresql import PostgreSQL, find_binaries
 
 NODES, FIRES, ROUNDS, SECONDS = 1000, 300, 3, 6
@@ -210,6 +210,8 @@ with ExitStack() as stack:
     textbook_url = stack.enter_context(rig.textbook(scratch / "textbook", f"{sirens.url}/textbook"))
     latency(textbook_url, full_load=ingest(textbook_url))
     memory()
+    for line in overload.measure(scratch / "overload").items():
+        show(*line)
     with_fusion()
     replaying()
     ten_times_the_size()

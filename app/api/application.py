@@ -1,24 +1,31 @@
 """Puts the routes together, and turns errors into plain answers."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import AbstractAsyncContextManager
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request
+import msgspec
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
 from starlette.staticfiles import StaticFiles
-from starlette.types import Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
 from app.api import (
     contacts,
     drills,
+    examples,
     forecast,
     health,
     history,
     homes,
     incidents,
+    limits,
     links,
     models,
     nodes,
@@ -29,7 +36,9 @@ from app.api import (
 from app.api.page import routes as page
 from app.api.page.rendering import STATIC
 from app.incidents.home import RefusedError
+from app.intake.node import Node
 from app.intake.report import MAX_BODY_BYTES
+from app.service.readings import hash_token
 from app.service.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
@@ -60,22 +69,40 @@ ROUTES = (
     models,
     forecast,
     health,
-    links,
-    twilio,
 )
+ADMIN = "admin"
 
 
 class Application(FastAPI):
     readings: readings.ReadingsEndpoint
+    node_tokens: Mapping[str, Node]
+
+    def identify(self, token: bytes) -> Node | str | None:
+        """The node that holds a token, or `ADMIN`. From memory alone, so that guesses are cheap."""
+        if node := self.node_tokens.get(hash_token(token)):
+            return node
+        is_admin = hmac.compare_digest(token.decode("latin-1").encode(), self.state.admin_token.encode())
+        return ADMIN if is_admin else None
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Coroutine[Any, Any, None]:
         """Not `async`, which saves each request a frame. So uvicorn has to be told that this is ASGI 3."""
         if scope.get("path") == readings.PATH and scope.get("method") == "POST":
             return self.readings.__call__(scope, receive, send)
+        if scope.get("path", "").startswith("/v1/") and scope.get("caller") is not ADMIN:
+            receive = _without_body(receive)  # FastAPI would parse it before it checks the token.
         return super().__call__(scope, receive, send)
 
 
-def create_app(service: Service, admin_token: str) -> FastAPI:
+def _without_body(receive: Receive) -> Receive:
+    unsent: list[Message] = [{"type": "http.request"}]
+
+    async def receive_none() -> Message:
+        return unsent.pop() if unsent else await receive()
+
+    return receive_none
+
+
+def create_app(service: Service, admin_token: str) -> Application:
     sms_problem = service.settings.sms_problem
     app = Application(
         title="Hearthwatch",
@@ -83,21 +110,43 @@ def create_app(service: Service, admin_token: str) -> FastAPI:
         description=DESCRIPTION + (f"\n**{sms_problem}**" if sms_problem else ""),
         lifespan=lambda app: _running(service),
         max_body_size=MAX_BODY_BYTES,
+        openapi_url=None,
         redoc_url=None,
         docs_url=None,  # FastAPI's own loads its scripts from the internet.
     )
     app.state.service, app.state.admin_token = service, admin_token
     app.readings = app.state.readings = readings.ReadingsEndpoint(service)
+    app.node_tokens = service.ledger.cache.tokens
     for module in ROUTES:
         app.include_router(module.router)
-    app.include_router(page.router)
+    app.include_router(links.router, max_body_size=limits.FORM_BYTES)
+    app.include_router(twilio.router, max_body_size=limits.TWILIO_FORM_BYTES)
+    app.include_router(page.router, max_body_size=limits.FORM_BYTES)
+    _serve_schema(app)
     app.mount("/static", StaticFiles(directory=STATIC))
 
+    app.add_exception_handler(ClientDisconnect, _answer_with(400, "The request was cut short."))
     app.add_exception_handler(NotFoundError, _answer_with(404, "{}"))
     app.add_exception_handler(RefusedError, _answer_with(409, "{}"))
     app.add_exception_handler(StorageError, _answer_with(503, "The database is unavailable: {}"))
     app.exception_handler(RequestValidationError)(_name_the_fields)
     return app
+
+
+def _serve_schema(app: FastAPI) -> None:
+    """It is built once and on a thread, since anyone may ask for it and that takes long enough to matter."""
+    building = asyncio.Lock()
+
+    @cache
+    def build() -> bytes:
+        schema = app.openapi()
+        examples.make_safe(schema)
+        return msgspec.json.encode(schema)
+
+    @app.get("/openapi.json", include_in_schema=False)
+    async def schema() -> Response:
+        async with building:
+            return Response(await asyncio.to_thread(build), media_type="application/json")
 
 
 def _running(service: Service) -> AbstractAsyncContextManager[None]:

@@ -10,6 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from app.api.access import node_bearer, problems
 from app.detect.verdict import Hazard, State
+from app.intake.node import Node
 from app.intake.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
 from app.intake.sensors import Meter, Sensor
 from app.service import metrics
@@ -63,16 +64,11 @@ class ReadingsEndpoint(Response):
         await send({"type": "http.response.body", "body": body})
 
     async def _answer(self, scope: Scope, receive: Receive) -> tuple[int, Any]:
-        token = b""
-        for name, value in scope["headers"]:
-            if name == b"authorization" and value[:7].lower() == b"bearer ":
-                token = value[7:].strip()
-            elif name == b"content-length" and int(value) > MAX_BODY_BYTES:
-                raise UnusableError(TOO_LARGE, too_large=True)
-        if not token:
-            raise UnknownTokenError
-        token_hash = hash_token(token)
-        node = self._tokens.get(token_hash) or await self._intake.look_up(token_hash)
+        if scope["content_length"] > MAX_BODY_BYTES:
+            raise UnusableError(TOO_LARGE, too_large=True)
+        node = scope["caller"]
+        if not isinstance(node, Node):
+            node = await self._look_up(scope)
         if not self._intake.admits(node):
             return 429, {
                 "detail": f"A node may make {REQUESTS_PER_S:g} requests a second. Send arrays instead."
@@ -94,6 +90,13 @@ class ReadingsEndpoint(Response):
             return 200, answer
         detail = "Judged, but not stored: the database is unavailable. Send the reading again."
         return 503, {"detail": detail, "state": answer.state, "reason": answer.reason}
+
+    async def _look_up(self, scope: Scope) -> Node:
+        for name, value in scope["headers"]:
+            if name == b"authorization" and value[:7].lower() == b"bearer ":
+                token_hash = hash_token(value[7:].strip())
+                return self._tokens.get(token_hash) or await self._intake.look_up(token_hash)
+        raise UnknownTokenError
 
 
 async def _read_the_rest(start: bytes, receive: Receive) -> bytes:
@@ -126,16 +129,13 @@ _BODY = {
     "schema": {
         "anyOf": [_reading, {"type": "array", "items": _reading, "minItems": 1, "maxItems": MAX_READINGS}]
     },
+    # These go to a real node. So none is a fire, and none has a temperature or a time that would be a jump.
     "examples": {
-        "quiet": {"summary": "Clean air", "value": {"temperature": 21.4, "smoke": 0.1, "co": 0}},
+        "quiet": {"summary": "Clean air", "value": {"smoke": 0, "co": 0}},
         "buffered": {
-            "summary": "A buffered upload",
-            "value": [
-                {"time": "2027-01-02T03:04:05Z", "smoke": 0.1},
-                {"time": "2027-01-02T03:04:10Z", "smoke": 0.2},
-            ],
+            "summary": "A buffered upload, oldest first; give each its `time`",
+            "value": [{"smoke": 0}, {"smoke": 0.1}],
         },
-        "fire": {"summary": "A fire: this sounds the sirens", "value": [{"smoke": 18}, {"smoke": 22}]},
     },
 }
 

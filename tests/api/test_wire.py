@@ -43,3 +43,28 @@ def test_requests_sent_without_waiting_are_each_answered(home, wire):
     wire.sendall(request * 2 + head(home.kitchen, BODY, "Connection: close") + BODY)
 
     assert wire.makefile("rb").read().count(b'"stored":1}') == 3
+
+
+def test_an_offer_of_http_2_is_ignored_and_the_body_judged(home, wire):
+    offer = (
+        "Connection: Upgrade, HTTP2-Settings",
+        "Upgrade: h2c",
+        "HTTP2-Settings: AAMAAABkAAQCAAAAAAIAAAAA",
+    )
+    for _ in range(2):
+        wire.sendall(head(home.kitchen, BODY, *offer) + BODY)
+        assert wire.recv(4096).endswith(b'"stored":1}')
+
+
+def test_a_board_may_send_a_byte_at_a_time_and_a_line_break_after_the_body(home, wire):
+    wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    for _ in range(2):
+        for byte in head(home.kitchen, BODY) + BODY + b"\r\n":
+            wire.sendall(bytes([byte]))
+        assert wire.recv(4096).endswith(b'"stored":1}')
+
+
+def test_a_chunked_body_is_judged(home):
+    answer = home.api.call("POST", "/v1/readings", home.kitchen.token, data=iter([BODY[:5], BODY[5:]]))
+
+    assert answer["stored"] == 1
