@@ -121,7 +121,7 @@ def test_an_all_clear_never_overtakes_its_alarm(home, ntfy):
 
     ntfy.mend()
     home.server.wait(45)
-    assert [message.split()[0] for message, _ in ntfy.pushes] == ["FIRE", "All"]
+    assert ["has ended" in message for message, _ in ntfy.pushes] == [False, True] and ntfy.told("FIRE")
 
 
 @pytest.mark.parametrize("status", [307, 403])
