@@ -16,6 +16,7 @@ CO = Habits(step=1.5, first_offset=3.0, offset=15.0, drift=2.0 / 3600)
 TRACE_OF_SMOKE = 1.0
 """In %/m. With less there is nothing for a model to judge."""
 SOME_WARMING, SOME_CO = 0.07, 0.7
+FLAT_CO = 0.002
 PLAIN_CO = 5.0
 """In ppm. What lies above is too much for noise, so the model gets it without waiting for an average."""
 ROOM_TEMPERATURE = 22.0
@@ -64,6 +65,12 @@ class Air(Struct, array_like=True, gc=False):
             if self.smoke.fast - self.smoke.zero < TRACE_OF_SMOKE or self.co.medium < self.co_before_smoke:
                 self.co_before_smoke = self.co.medium
         return temperature, smoke, co
+
+    def without_flat_co(self) -> "Air":
+        """A CO sensor that does not move may be dead, so its want of CO must not speak against a fire."""
+        co = self.co
+        flat = co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
+        return Air(self.temperature, self.smoke) if flat else self
 
     def smoke_level(self) -> float:
         """The smoke that is surely there now: neither a lone spike nor what lingers in an average."""

@@ -22,7 +22,7 @@ class Habits(NamedTuple):
     first_offset: float
     """The most that a new sensor's zero can be off."""
     offset: float
-    """The most that its zero can ever be off."""
+    """The most that its zero can be too high. A sensor that is lower than this by more has sunk."""
     drift: float
     """The fastest that its zero can climb, per second."""
 
@@ -96,7 +96,18 @@ class Signal(Struct, array_like=True, gc=False):
             # A zero that is too high hides smoke, so it may fall ten times as fast as it climbs.
             change, most = (self.slow - zero) * elapsed / LONGEST_INTERVAL, drift * elapsed
             zero += most if change > most else -10 * most if change < -10 * most else change
-        self.zero = offset if zero > offset else -offset if zero < -offset else zero
+        if -offset <= zero <= offset and raw >= -offset:
+            self.zero = zero
+        else:
+            self.zero = min(self._sunken_zero(zero, habits), offset)
+
+    def _sunken_zero(self, zero: float, habits: Habits) -> float:
+        """Follow a sensor far below nothing at once, since air cannot be cleaner than clean."""
+        if abs(self.raw) < habits.step and abs(self.previous - zero) < habits.first_offset:
+            self.value = self.previous = self.raw  # It has come right at a stroke.
+            self.forget()
+            return self.raw
+        return min(zero, max(self.raw, self.previous, self.fast))
 
     def _doubt(self, raw: float, elapsed: float) -> float:
         """How much of a jump to believe.

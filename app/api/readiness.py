@@ -4,8 +4,11 @@ from app.incidents import troubles
 from app.incidents.home import Home
 from app.intake import coarse
 from app.intake.node import Node
+from app.intake.timeline import EARLY_WITHIN_S
 from app.service.self_checks import stalls
 from app.service.service import Service
+
+SLOW_AFTER_REQUESTS = 2
 
 
 def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> list[str]:
@@ -13,7 +16,7 @@ def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> l
     parts = {"node": home.nodes, "contact": home.contacts, "siren": home.sirens}
     problems = [f"There is no {name} yet." for name, items in parts.items() if not items]
     problems += map(_sentence, troubles.current(home))
-    problems += [text for node in home.nodes.values() for text in coarse.problems(node)]
+    problems += [text for node in home.nodes.values() for text in _why_late(home, node)]
     if not service.settings.mqtt_url and any(node.mqtt for node in home.nodes.values()):
         problems.append(
             "MQTT is not set up, so the nodes that use it are not heard: set HEARTHWATCH_MQTT_URL."
@@ -26,7 +29,17 @@ def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> l
 
 def of_node(home: Home, node: Node) -> list[str]:
     found = troubles.current(home, troubles.key("node", node.id, ""))
-    return [*map(_sentence, found), *coarse.problems(node)]
+    return [*map(_sentence, found), *_why_late(home, node)]
+
+
+def _why_late(home: Home, node: Node) -> list[str]:
+    problems = coarse.problems(node)
+    if node.kind == "room" and not node.reports_on_change and (log := home.logs.get(node.id)):
+        state = log.state
+        if state.timeline.slow_requests >= SLOW_AFTER_REQUESTS and not state.reports_rarely:
+            pace = f"less often than every {EARLY_WITHIN_S:g} seconds"
+            problems.append(f"The {node.name} node reports {pace}, so it alarms late.")
+    return problems
 
 
 def _sentence(text: str) -> str:

@@ -5,7 +5,7 @@ from math import isnan
 from pathlib import Path
 
 from app.detect import mishaps
-from app.detect.circuit_limits import check_limits, settle_silence
+from app.detect.circuit_limits import ADVICE, awaits_time, check_limits, settle_silence
 from app.detect.circuit_state import CircuitReading, CircuitState, unpack_windows
 from app.detect.verdict import Verdict
 from ml.electrical.model import CircuitModel
@@ -72,10 +72,18 @@ class CircuitDetector:
             verdicts.append(verdict or _by_model(state))
         return verdicts
 
-    def judge_silence(self, state: CircuitState) -> Verdict:
-        """The verdict on a node that has stopped reporting: danger that it left unconfirmed is an alarm."""
-        settle_silence(state)
+    def judge_silence(self, state: CircuitState, at: float, on_change: bool = False) -> Verdict:
+        """Judge a node whose next report is overdue at `at`, as `Detector.judge_silence` does."""
+        settle_silence(state, self.circuit, at, on_change)
         return _by_limits(state) or _by_model(state)
+
+    def awaits_time(self, state: CircuitState, on_change: bool = False) -> bool:
+        """Whether silence could change the verdict."""
+        return awaits_time(state, self.circuit, on_change)
+
+    def alarming(self, state: CircuitState) -> list[str]:
+        """The sensors whose alarm is latched."""
+        return list(_severity(state))
 
     def rearm(self, state: CircuitState) -> None:
         """Drop the latched alarms, so that only danger that is still there alarms again."""
@@ -120,12 +128,18 @@ def _weigh(state: CircuitState, risks: list[float]) -> None:
 def _by_limits(state: CircuitState) -> Verdict | None:
     leakage, cable, overload = state.leakage, state.cable, state.overload
     unconfirmed = leakage.unconfirmed or cable.unconfirmed
-    if reason := cable.alarm or leakage.alarm or overload.alarm:
+    if findings := [watch.alarm for watch in (cable, leakage, overload) if watch.alarm]:
+        reason = " ".join(finding.removesuffix(f" {ADVICE}") for finding in findings) + f" {ADVICE}"
         over_limit = leakage.over_limit or cable.over_limit or overload.over_limit
-        return Verdict("alarm", reason, 1.0, ("electrical",), over_limit, unconfirmed)
+        return Verdict("alarm", reason, 1.0, ("electrical",), over_limit, unconfirmed, _severity(state))
     if reason := cable.warning or leakage.warning:
         return Verdict("warning", reason, 0.5, ("electrical",), unconfirmed=unconfirmed)
     return None
+
+
+def _severity(state: CircuitState) -> dict[str, int]:
+    watches = {"leakage": state.leakage, "cable_temperature": state.cable, "current": state.overload}
+    return {name: 1 + watch.over_limit for name, watch in watches.items() if watch.alarm}
 
 
 def _by_model(state: CircuitState) -> Verdict:

@@ -22,7 +22,7 @@ CHUNK_ROWS = 4000
 LARGEST = 60_000.0
 """About the most that a 16-bit float holds."""
 COLDEST, HOTTEST = -55.0, 1000.0
-"""A probe that has come loose reports something outside these, such as -127 °C."""
+"""A probe that has come loose reads colder, such as -127 °C. Hotter means at least this much."""
 
 
 class CircuitReading(Struct, gc=False):
@@ -42,7 +42,7 @@ class CircuitReading(Struct, gc=False):
             min(abs(value), LARGEST) if value is not None and isfinite(value) else None
             for value in (self.leakage, self.voltage, self.current)
         ]
-        return [*sizes, cable if cable is not None and COLDEST <= cable <= HOTTEST else None]
+        return [*sizes, min(cable, HOTTEST) if cable is not None and cable >= COLDEST else None]
 
 
 class Gauge(Struct, array_like=True, gc=False):

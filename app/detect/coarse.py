@@ -89,6 +89,12 @@ def judge_silence(state: CoarseState, verdict: Verdict) -> Verdict:
     return _worsen(state, verdict)
 
 
+def alarming(state: CoarseState) -> list[str]:
+    """The detectors that say yes, and the sensors that are off their scale."""
+    said = ["smoke_detected"] * bool(state.smoke) + ["carbon_monoxide"] * bool(state.co)
+    return said + [f"{sensor} top" for sensor in state.topped]
+
+
 def rearm(state: CoarseState) -> None:
     state.smoke, state.co = state.smoke and False, state.co and False
     state.topped_since, state.topped, state.doubted = {}, [], []
@@ -132,8 +138,11 @@ def _worsen(state: CoarseState, verdict: Verdict) -> Verdict:
         reason = " ".join([verdict.reason] * sounding + [reason for _, reason in alarms])
         # Toast sets off a smoke detector, so that can be hushed. Nothing harmless sets off a CO detector.
         over_limit = verdict.over_limit or any(hazard == "co" for hazard, _ in alarms)
+        # Smoke that is off the scale may be past the limit, and no toast comes with that much CO.
+        over_limit |= "smoke" in state.topped and "co" in verdict.severity
         probability = 1.0 if state.smoke else verdict.fire_probability
-        return Verdict("alarm", reason, probability, hazards, over_limit, unconfirmed)
+        severity = verdict.severity | dict.fromkeys(alarming(state), 1)
+        return Verdict("alarm", reason, probability, hazards, over_limit, unconfirmed, severity)
     if rising and verdict.state != "alarm":
         reason = f"{_WHAT[rising[0]]} is above what the sensor can measure."
         return Verdict("warning", reason, verdict.fire_probability, (_hazard(rising[0]),), unconfirmed=True)

@@ -29,8 +29,9 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
         state.fire_probability, state.alert_since, state.smoke_since = 0.0, None, None
     elif state.smoke_since is None:
         state.smoke_since = at
-    if opinion := _ask(model, state, at):
-        _decide(opinion, state, at, kitchen)
+    believed = air if state.smoke_since is None and not model.memory_format else air.without_flat_co()
+    if opinion := _ask(model, state, believed, at):
+        _decide(opinion, state, believed, at, kitchen)
     if watch.alarm and watch.release(at, air.smoke.raw - air.smoke.zero < CLEAN_AIR):
         # The fire's peak would linger in the averages and make a second fire look like a decline.
         air.smoke.forget()
@@ -40,16 +41,16 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
             air.temperature.forget()
 
 
-def _ask(model: Model, state: DetectorState, at: float) -> Opinion | None:
+def _ask(model: Model, state: DetectorState, air: Air, at: float) -> Opinion | None:
     """None if there is no smoke. A model that fails is undecided, so smoke that lasts still alarms."""
     if state.memory_format != model.memory_format:
         state.memory_format, state.memory = model.memory_format, []
     try:
         if state.memory_format:
-            model.remember(state.memory, state.air, at)
+            model.remember(state.memory, air, at)
         if state.smoke_since is None:
             return None
-        opinion = model.assess(state.memory, state.air, at, at - state.smoke_since)
+        opinion = model.assess(state.memory, air, at, at - state.smoke_since)
         if isnan(opinion.fire):
             raise ArithmeticError("its probability is not a number")
     except Exception as error:
@@ -59,8 +60,8 @@ def _ask(model: Model, state: DetectorState, at: float) -> Opinion | None:
     return opinion
 
 
-def _decide(opinion: Opinion, state: DetectorState, at: float, kitchen: bool) -> None:
-    air, watch = state.air, state.smoke
+def _decide(opinion: Opinion, state: DetectorState, air: Air, at: float, kitchen: bool) -> None:
+    watch = state.smoke
     state.fire_probability = opinion.fire
     if opinion.fire <= NO_FIRE:
         state.alert_since = None

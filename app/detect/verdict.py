@@ -32,3 +32,5 @@ class Verdict(Struct, frozen=True, gc=False):
     """A fixed limit is passed, so the alarm cannot be hushed."""
     unconfirmed: bool = False
     """Danger was seen once. The next reading settles it, and so does silence."""
+    severity: dict[str, int] = {}
+    """In an alarm, how far each sign of danger has gone. A new sign or a higher number is a worse turn."""

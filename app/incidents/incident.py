@@ -14,6 +14,8 @@ class Room(Struct):
     danger: bool = True
     over_limit: bool = False
     cleared: bool = False
+    severity: dict[str, int] = {}
+    """The furthest that each of its present signs of danger has gone."""
 
 
 class Incident(Struct):

@@ -12,8 +12,6 @@ from app.intake.node import Node
 HUSH_S = 600.0
 CLEAR_AIR_S = 120.0
 REPEAT_SIRENS_S = 30.0
-STALE_S = 3600.0
-"""An acknowledgement does not cover a worse turn in an incident that has been left open this long."""
 SHORTEST_INCIDENT_S = 10.0
 """A buffered upload can hold a fire and its end. The sirens still sound, for this long."""
 
@@ -32,24 +30,27 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
 
     room = incident.rooms.setdefault(node.id, Room(node.name, verdict.reason))
     hazards = [hazard for hazard in verdict.hazards if hazard not in room.hazards]
-    # A room that had cleared is news again only if the household may have stopped thinking about it.
-    worse = bool(hazards) or (room.cleared and (len(incident.rooms) > 1 or incident.hush_due is not None))
-    passed_limit = verdict.over_limit and not room.over_limit
-    if not worse and room.danger and room.over_limit == verdict.over_limit:
+    # A room that was stored without its severity takes the present one as seen.
+    seen = room.severity or (verdict.severity if room.danger else {})
+    severity = {sign: max(level, seen.get(sign, 0)) for sign, level in verdict.severity.items()}
+    grown = not room.danger or not severity.items() <= seen.items() or verdict.over_limit > room.over_limit
+    if not (hazards or grown) and (severity, verdict.over_limit) == (room.severity, room.over_limit):
         return
+
+    # Everyone hears of a new hazard or room. The rest is news only to those who think it is dealt with.
+    answered = incident.acknowledged_by is not None or incident.hush_due is not None
+    is_news = bool(hazards) or (room.cleared and len(incident.rooms) > 1) or (grown and answered)
+    room.name, room.severity = node.name, severity
     room.hazards += hazards
-    incident.close_due = now.steady + SHORTEST_INCIDENT_S
     room.danger, room.cleared, room.over_limit = True, False, verdict.over_limit
+    incident.kind = wording.gravest(incident.kind, *hazards)
+    incident.close_due = now.steady + SHORTEST_INCIDENT_S
     home.save(incident)
-    if worse or passed_limit:
+    if hazards or grown:
         room.reason = verdict.reason
         home.record(now, "alarm", f"{node.name}: {verdict.reason}")
-    if (kind := wording.gravest(incident.kind, *hazards)) != incident.kind:
-        # Whoever acknowledged did not know of this.
-        incident.kind, incident.acknowledged_by = kind, None
-    if worse and now.steady - incident.opened_steady > STALE_S:
+    if is_news:
         incident.acknowledged_by = None
-    if worse or (passed_limit and incident.hush_due is not None):
         _raise(home, incident, now, "" if opening else "WORSE: ")
 
 
@@ -59,7 +60,7 @@ def calm(home: Home, node: Node, clear_for: float, now: Moment) -> None:
     room = incident.rooms.get(node.id) if incident else None
     cleared = clear_for >= CLEAR_AIR_S
     if incident and room and (room.danger or room.cleared != cleared):
-        room.danger, room.over_limit, room.cleared = False, False, cleared
+        room.danger, room.over_limit, room.cleared, room.severity = False, False, cleared, {}
         home.save(incident)
         if cleared:
             home.record(now, "clear", f"{node.name} has read clear air for 2 minutes.")

@@ -8,9 +8,17 @@ from app.incidents import lifecycle, outbox, troubles, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.intake import health
-from app.intake.judging import AnyDetector, confirm_by_silence, confirm_within, rearm
+from app.intake.judging import (
+    AnyDetector,
+    clean_air_stands,
+    judge_silence,
+    note_unusable,
+    overdue_after,
+    rearm,
+)
 from app.intake.node import Node
-from app.intake.state import NodeState
+from app.intake.sensors import DETECTORS
+from app.intake.state import NodeLog, NodeState
 
 WARN_AGAIN_S = 1800.0
 OFFLINE_AFTER_S = 180.0
@@ -23,57 +31,60 @@ DetectorOf = Callable[[Node], AnyDetector]
 
 def observe(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], now: Moment) -> None:
     """Act on one request's verdicts."""
-    warning = None
-    for verdict in verdicts:
-        if verdict.state == "alarm":
-            lifecycle.alarm(home, node, verdict, now)
-        elif verdict.state == "warning" and not verdict.unconfirmed:
-            warning = verdict
-    if home.incident:
-        if state.state != "alarm":
-            lifecycle.calm(home, node, state.clear_for, now)
-            _await_clear_air(home, node, state, now)
-    elif warning:
-        _warn(home, node, warning, now)
-
-    faults = health.faults(state.health, state.timeline.at, state.reports_rarely)
-    if faults or home.memory.troubles:
-        for part in (*node.signals, "battery", "offline"):
-            text = f"the {node.name} {faults[part]}" if part in faults else None
-            troubles.update(home, troubles.key("node", node.id, part), text, now)
+    _act(home, node, state, verdicts, now)
+    if home.memory.troubles:
+        troubles.update(home, troubles.key("node", node.id, "offline"), None, now)
     home.wake_by(state.confirm_by or now.steady + offline_after(node, state))
+
+
+def observe_unusable(
+    home: Home, node: Node, state: NodeState, unreadable: tuple[str, ...], now: Moment
+) -> None:
+    """Act on a message that could not be judged, and might have told of danger."""
+    note_unusable(node, state, unreadable, now)
+    _report_faults(home, node, state, now)
 
 
 def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: Moment) -> None:
     """Act on silence. A node is not blamed for the time before the service was listening."""
     for node in home.nodes.values():
-        log = home.logs.get(node.id)
-        if log is None or (heard_at := (state := log.state).timeline.heard_at) is None:
+        log = home.logs.setdefault(node.id, NodeLog())
+        state = log.state
+        if (heard_at := state.timeline.heard_at) is None:
+            _await_first_report(home, node, log, now)
             continue
         # A node that could not reach us gets one of its intervals to take back a glitch.
-        confirm_by = state.confirm_by and max(
-            state.confirm_by, listening_since + confirm_within(state.timeline.period) / 2
-        )
+        wait = min(overdue_after(node, state), max(state.timeline.period + 5, overdue_after(node, state) / 2))
+        confirm_by = state.confirm_by and max(state.confirm_by, listening_since + wait)
+        verdicts = []
         if confirm_by is not None and confirm_by <= now.steady:
-            lifecycle.alarm(home, node, confirm_by_silence(log, detector_of(node)), now)
-        else:
-            home.wake_by(confirm_by)
-        _await_clear_air(home, node, state, now)
+            state = log.edit()
+            verdicts = judge_silence(node, state, detector_of(node), listening_since, now)
+            confirm_by = state.confirm_by
+        home.wake_by(confirm_by)
+        _act(home, node, state, verdicts, now)
 
         offline_due = max(heard_at, listening_since) + offline_after(node, state)
         if offline_due <= now.steady:
-            troubles.update(
-                home, troubles.key("node", node.id, "offline"), f"the {node.name} node is offline", now
-            )
+            note_offline(home, node, now)
         else:
             home.wake_by(offline_due)
+
+
+def note_offline(home: Home, node: Node, now: Moment) -> None:
+    troubles.update(home, troubles.key("node", node.id, "offline"), f"the {node.name} node is offline", now)
+    if (log := home.logs.get(node.id)) and log.state.state == "clear":
+        state = log.edit()
+        state.state, state.reason = "unknown", "The node is offline."
 
 
 def close_by_hand(home: Home, incident: Incident, who: str, detector_of: DetectorOf, now: Moment) -> None:
     lifecycle.close(home, f"closed by {who}", now)
     for node_id in incident.rooms:
-        if log := home.logs.get(node_id):
-            rearm(log, detector_of(home.nodes[node_id]))
+        if (log := home.logs.get(node_id)) and log.state.state != "clear":
+            node = home.nodes[node_id]
+            rearm(node, log.edit(), detector_of(node), now)
+            _report_faults(home, node, log.edit(), now)
 
 
 def offline_after(node: Node, state: NodeState) -> float:
@@ -85,13 +96,64 @@ def offline_after(node: Node, state: NodeState) -> float:
     return max(OFFLINE_AFTER_S, 3 * period) if period >= 1 else FIRST_OFFLINE_AFTER_S
 
 
+def _act(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], now: Moment) -> None:
+    warning = None
+    for verdict in verdicts:
+        if verdict.state == "alarm":
+            lifecycle.alarm(home, node, verdict, now)
+        elif home.incident and (room := home.incident.rooms.get(node.id)) and room.danger:
+            lifecycle.calm(home, node, 0.0, now)
+        elif verdict.state == "warning" and not verdict.unconfirmed:
+            warning = verdict
+    if home.incident:
+        if state.state != "alarm":
+            _await_clear_air(home, node, state, now)
+    elif warning:
+        _warn(home, node, warning, now)
+    if state.doubts or state.health.battery_low or home.memory.troubles:
+        _report_faults(home, node, state, now)
+
+
+def _report_faults(home: Home, node: Node, state: NodeState, now: Moment) -> None:
+    """Tell of a certain fault at once, and of any other doubt once it has lasted."""
+    patience = OFFLINE_AFTER_S if state.reports_rarely else max(OFFLINE_AFTER_S, 2.5 * state.timeline.period)
+    due = (state.unknown_since or now.steady) + patience
+    for part in (*node.signals, *DETECTORS, "message"):
+        name = troubles.key("node", node.id, part)
+        if part not in state.doubts:
+            troubles.update(home, name, None, now)
+        elif due <= now.steady or health.is_certain(state.health, part):
+            troubles.update(home, name, f"the {node.name} {state.doubts[part]}", now)
+        else:
+            home.wake_by(due)
+    low = f"the {node.name} battery is low" if state.health.battery_low else None
+    troubles.update(home, troubles.key("node", node.id, "battery"), low, now)
+
+
+def _await_first_report(home: Home, node: Node, log: NodeLog, now: Moment) -> None:
+    """A battery detector may take a day to speak for the first time."""
+    state = log.state
+    if state.doubts:
+        _report_faults(home, node, state, now)
+    if state.awaited_since is None:
+        state = log.edit()
+        state.awaited_since = now.steady
+    due = (state.awaited_since or now.steady) + RARELY_OFFLINE_AFTER_S
+    if due <= now.steady:
+        text = f"the {node.name} node has never reported"
+        troubles.update(home, troubles.key("node", node.id, "offline"), text, now)
+    else:
+        home.wake_by(due)
+
+
 def _await_clear_air(home: Home, node: Node, state: NodeState, now: Moment) -> None:
-    """A detector that has said "no" will not say it again for hours, so here the clock does the counting."""
-    if home.incident and state.coarse and state.coarse.its_no_stands and state.state != "alarm":
-        clear_for = state.clear_for + now.steady - (state.timeline.heard_at or now.steady)
-        lifecycle.calm(home, node, clear_for, now)
+    """A detector that has said "no" will not say it again for hours, so there the clock does the counting."""
+    clear_for = state.clear_for
+    if state.is_calm and clean_air_stands(node, state):
+        clear_for += now.steady - (state.timeline.heard_at or now.steady)
         if clear_for < lifecycle.CLEAR_AIR_S:
             home.wake_by(now.steady + lifecycle.CLEAR_AIR_S - clear_for)
+    lifecycle.calm(home, node, clear_for, now)
 
 
 def _warn(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:

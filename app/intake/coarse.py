@@ -1,11 +1,7 @@
-"""Hobby sensors: from their counts to the service's units, and what each node still needs."""
+"""Hobby sensors: from their counts to the service's units."""
 
-from typing import TYPE_CHECKING
-
+from app.intake.node import Node
 from app.intake.sensors import LABELS, RANGES, Calibration, Sensor, usable
-
-if TYPE_CHECKING:
-    from app.intake.node import Node
 
 PARTICLES_TOP = 1000.0
 FULL_SCALE = {"smoke": 25.0, "co": 500.0}
@@ -25,8 +21,9 @@ def calibrate(
     own = own or Calibration()
     top = own.top or (PARTICLES_TOP if unit == "ug/m3" else None)
     zero, scale = own.zero or 0.0, own.scale or 1.0
-    if not abs(sent) < 1e9:
+    if not sent > -1e9:
         return None, None
+    sent = min(sent, 1e9)
     if unit == "raw" and top:
         if sent < UNPLUGGED_BELOW * zero:
             return None, None
@@ -41,9 +38,10 @@ def calibrate(
     return round(value, 4), (sent - zero) / (top - zero) if top else None
 
 
-def problems(node: "Node") -> list[str]:
+def problems(node: Node) -> list[str]:
+    """Say which of the node's sensors still have to be shown clean air."""
     return [
-        f"The {node.name} {LABELS[sensor]} sensor has not been shown clean air, so it alarms late."
+        f"The {node.name} {LABELS[sensor]} has not been shown clean air, so it alarms late."
         for sensor, unit in node.units.items()
         if unit == "raw" and node.calibration.get(sensor, Calibration()).zero is None
     ]

@@ -1,20 +1,26 @@
 """Takes a run of readings through a node's timeline, its health and the detector."""
 
+from typing import Any
+
+from msgspec.structs import replace
+
 from app.clock import Moment
 from app.detect import coarse
 from app.detect.circuit import CircuitDetector, CircuitReading, CircuitState
 from app.detect.coarse import CoarseState, Signs
 from app.detect.detector import Detector
+from app.detect.limits import POWER_ON_C
+from app.detect.state import SHORTEST_WAIT, SLOWEST_PERIOD, confirm_within
 from app.detect.verdict import Reading, Verdict
-from app.intake.health import BOOT_GAP_S, is_warming, note
+from app.intake import health
+from app.intake.health import BOOT_GAP_S, believed, is_warming, note
 from app.intake.node import Node
 from app.intake.report import Report
-from app.intake.state import NodeLog, NodeState
+from app.intake.state import NodeState
 from app.intake.timeline import place
 
-SHORTEST_CONFIRM_S, LONGEST_CONFIRM_S = 30.0, 150.0
-FIRST_CONFIRM_S = 75.0
-"""For a node whose pace is not yet known. Many report once a minute, and start with a wrong value."""
+SILENCE_STEP_S = 10.0
+LOWEST_ERROR_CODE = 127
 LONGEST_CLEAR_STEP_S = 60.0
 """Silence is never an all-clear, so a longer gap between clear readings counts for only this much."""
 
@@ -29,17 +35,22 @@ def judge(
     start, spacing, heard_at = timeline.at, timeline.spacing, timeline.heard_at
 
     places = place(timeline, reports, now.steady)
+    if state.silence:
+        # A buffered upload may cover the very time that was judged as silence. Time cannot run back.
+        lead, state.silence = max(start + state.silence[0] - places[0], 0.0), None
+        places = [at + lead for at in places]
+        timeline.at, timeline.stamped_at = timeline.at + lead, timeline.stamped_at + lead
     if isinstance(detector, Detector):
         verdicts = _judge_room(node, state, reports, places, start, spacing, detector)
     else:
         verdicts = _judge_circuit(state, reports, places, detector)
 
-    clear_for, was_clear, previous = state.clear_for, state.state == "clear", start
+    clear_for, was_clear, previous = state.clear_for, state.is_calm, start
     for index, at in enumerate(places):
         verdict = verdicts[index]
         if verdict.state != "clear":
             clear_for = 0.0
-        elif was_clear and state.coarse and state.coarse.its_no_stands:
+        elif was_clear and clean_air_stands(node, state):
             clear_for += at - previous  # Its "no" stands until it says otherwise.
         elif was_clear and reports[index].has_a_value:
             clear_for += min(at - previous, LONGEST_CLEAR_STEP_S)
@@ -49,44 +60,76 @@ def judge(
         clear_for = min(clear_for, state.clear_for + min(now.steady - heard_at, LONGEST_CLEAR_STEP_S))
     state.clear_for = clear_for
 
-    last = verdicts[-1]
-    confirm_by = None
-    if last.unconfirmed:
-        testing = bool(state.coarse and state.coarse.doubted)
-        confirm_by = now.steady + (coarse.LONGEST_SELF_TEST_S if testing else confirm_within(timeline.period))
-    _conclude(state, last, confirm_by)
+    _conclude(node, state, verdicts[-1], now)
+    if state.doubts or len(reports) > 1:
+        for index, report in enumerate(reports):
+            if verdicts[index].state == "clear" and (state.doubts or report.faults):
+                verdicts[index] = replace(verdicts[index], state="unknown")
+    waits = verdicts[-1].unconfirmed or detector.awaits_time(_own(state, detector), node.reports_on_change)
+    state.confirm_by = now.steady + overdue_after(node, state) if waits else None
     return places, verdicts
 
 
-def confirm_within(period: float) -> float:
-    """How long to wait for the next reading of a node that has just reported danger."""
-    return min(max(2 * period, SHORTEST_CONFIRM_S), LONGEST_CONFIRM_S) if period else FIRST_CONFIRM_S
+def overdue_after(node: Node, state: NodeState) -> float:
+    """How long to wait for the node's next report before its silence is judged."""
+    if state.coarse and state.coarse.doubted:
+        return coarse.LONGEST_SELF_TEST_S
+    if node.reports_on_change:
+        return SHORTEST_WAIT
+    period = state.timeline.period
+    if state.health.temperature.value == POWER_ON_C and not state.detector.smoke.warning:
+        return max(confirm_within(period), 1.1 * period or SLOWEST_PERIOD)
+    return confirm_within(period)
 
 
-def confirm_by_silence(log: NodeLog, detector: AnyDetector) -> Verdict:
-    """A node that reported danger and then fell silent may have burned."""
-    state = log.edit()
-    if isinstance(detector, Detector):
-        verdict = detector.judge_silence(state.detector)
-    else:
-        verdict = detector.judge_silence(state.circuit or CircuitState())
-    if state.coarse:
-        verdict = coarse.judge_silence(state.coarse, verdict)
-    _conclude(state, verdict, None)
-    return verdict
+def clean_air_stands(node: Node, state: NodeState) -> bool:
+    """Whether the node says nothing while the air stays clean, so that its silence counts as clean air."""
+    return node.reports_on_change or (state.coarse is not None and state.coarse.its_no_stands)
 
 
-def rearm(log: NodeLog, detector: AnyDetector) -> None:
-    """From here on, only danger that the node still reports is an alarm."""
-    state = log.edit()
-    if isinstance(detector, Detector):
-        detector.rearm(state.detector)
-    elif state.circuit:
-        detector.rearm(state.circuit)
+def judge_silence(
+    node: Node, state: NodeState, detector: AnyDetector, listening_since: float, now: Moment
+) -> list[Verdict]:
+    """Let the last values stand until now. Time in which nobody listened is left out."""
+    own, on_change = _own(state, detector), node.reports_on_change
+    judged, judged_at = state.silence or (0.0, state.timeline.heard_at or now.steady)
+    until = judged + now.steady - max(judged_at, listening_since)
+    verdicts: list[Verdict] = []
+    while not verdicts or (judged < until and detector.awaits_time(own, on_change)):
+        judged = min(judged + SILENCE_STEP_S, until)
+        verdict = detector.judge_silence(own, state.timeline.at + judged, on_change)
+        verdicts.append(coarse.judge_silence(state.coarse, verdict) if state.coarse else verdict)
+    state.silence = judged, now.steady
+    state.confirm_by = now.steady + SILENCE_STEP_S if detector.awaits_time(own, on_change) else None
+    _conclude(node, state, verdicts[-1], now)
+    return verdicts
+
+
+def rearm(node: Node, state: NodeState, detector: AnyDetector, now: Moment) -> None:
+    """Drop the latched alarms. The room is unknown until the sensors that raised them report again."""
+    own = _own(state, detector)
+    for name in (*detector.alarming(own), *(coarse.alarming(state.coarse) if state.coarse else ())):
+        state.health.of(name.removesuffix(" top")).awaited = True
+    detector.rearm(own)
     if state.coarse:
         coarse.rearm(state.coarse)
-    state.behind = None
-    _conclude(state, Verdict("clear", "Its alarm was closed, and it has not reported since.", 0.0), None)
+    state.behind = state.confirm_by = None
+    _conclude(
+        node, state, Verdict("unknown", "Its alarm was closed, and it has not reported since.", 0.0), now
+    )
+
+
+def note_unusable(node: Node, state: NodeState, unreadable: tuple[str, ...], now: Moment) -> None:
+    """Take in a message that could not be judged at all."""
+    health.note_unreadable(state.health, unreadable)
+    _conclude(node, state, Verdict(state.state, state.reason, state.fire_probability), now)
+
+
+def _own(state: NodeState, detector: AnyDetector) -> Any:
+    if isinstance(detector, Detector):
+        return state.detector
+    state.circuit = state.circuit or CircuitState()
+    return state.circuit
 
 
 def _judge_room(
@@ -103,6 +146,9 @@ def _judge_room(
     for index, at in enumerate(places):
         report = reports[index]
         smoke, co = report.smoke, report.co
+        if max(report.temperature or 0, smoke or 0, co or 0) > LOWEST_ERROR_CODE:
+            report = _screened(state, report)
+            smoke, co = report.smoke, report.co
         if node.warmup_s:
             after_gap = at - previous > max(BOOT_GAP_S, 3 * spacing)
             co = None if is_warming(health, report, at, after_gap, node.warmup_s) else co
@@ -130,12 +176,25 @@ def _judge_circuit(
 ) -> list[Verdict]:
     readings = []
     for report, at in zip(reports, places, strict=True):
+        report = _screened(state, report)
         note(state.health, report, at)
         readings.append(CircuitReading(at, *report.meters))
-    state.circuit = state.circuit or CircuitState()
-    return detector.judge(state.circuit, readings)
+    return detector.judge(_own(state, detector), readings)
 
 
-def _conclude(state: NodeState, verdict: Verdict, confirm_by: float | None) -> None:
+def _screened(state: NodeState, report: Report) -> Report:
+    """The report to judge. The one to store keeps its error codes, and learns which were faults."""
+    screened = believed(state.health, report, not state.is_calm)
+    report.faults = screened.faults
+    return screened
+
+
+def _conclude(node: Node, state: NodeState, verdict: Verdict, now: Moment) -> None:
     state.state, state.reason = verdict.state, verdict.reason
-    state.fire_probability, state.confirm_by = verdict.fire_probability, confirm_by
+    state.fire_probability, state.unconfirmed = verdict.fire_probability, verdict.unconfirmed
+    has_detector = state.coarse is not None and (state.coarse.smoke, state.coarse.co) != (None, None)
+    rarely = state.reports_rarely or node.reports_on_change
+    state.doubts = health.doubts(node, state.health, state.timeline.at, rarely, has_detector)
+    state.unknown_since = (state.unknown_since or now.steady) if state.doubts else None
+    if state.doubts and state.is_calm:
+        state.state, state.reason = "unknown", " ".join(f"The {doubt}." for doubt in state.doubts.values())

@@ -1,14 +1,15 @@
 """A node's set-up."""
 
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from app.detect.circuit import Circuit
-from app.intake.sensors import METERS, SENSORS, Calibration
+from app.intake.sensors import DETECTORS, METERS, SENSORS, Calibration
 
 
-class Node(msgspec.Struct, frozen=True):
+class Node(msgspec.Struct, frozen=True, dict=True):
     id: int
     home_id: int
     name: str
@@ -34,3 +35,14 @@ class Node(msgspec.Struct, frozen=True):
     @property
     def signals(self) -> tuple[str, ...]:
         return METERS if self.kind == "circuit" else SENSORS
+
+    @cached_property
+    def declared(self) -> tuple[str, ...]:
+        """The sensors and detectors that its set-up names."""
+        named = {name for name, unit in self.units.items() if unit not in ("C", "%/m", "ppm")}
+        named |= {*self.calibration, *(self.mqtt or {}).get("fields", ())}
+        return tuple(name for name in (*self.signals, *DETECTORS) if name in named)
+
+    @cached_property
+    def reports_on_change(self) -> bool:
+        return (self.mqtt or {}).get("format") == "zigbee2mqtt"

@@ -19,12 +19,13 @@ from typing_extensions import TypedDict
 
 from app.detect.coarse import Signs
 from app.intake.coarse import calibrate
-from app.intake.sensors import METERS, SENSORS, Calibration, Meter, Sensor, usable
+from app.intake.sensors import DETECTORS, METERS, SENSORS, Calibration, Meter, usable
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_READINGS = 5000
 MAX_PROBLEMS = 10
 YEAR_5000 = 9.5e10
+WHOLE_MESSAGE = ("message",)
 
 _IN_TURN = Field(union_mode="left_to_right")
 
@@ -46,15 +47,13 @@ class SentReading(TypedDict, total=False):
     temperature: Annotated[Number, _field("temperature", "°C, unless the node's `units` say otherwise")]
     smoke: Annotated[Number, _field("smoke", "% obscuration per metre, unless `units` say otherwise")]
     co: Annotated[Number, _field("co", "ppm")]
-    leakage: Annotated[Number, Field(description="Of a circuit, in mA")]
-    voltage: Annotated[Number, Field(description="Of a circuit, in V")]
-    current: Annotated[Number, Field(description="Of a circuit, in A")]
-    cable_temperature: Annotated[Number, Field(description="Of a circuit, in the node's unit of temperature")]
+    leakage: Annotated[Number, _field("leakage", "Of a circuit, in mA")]
+    voltage: Annotated[Number, _field("voltage", "Of a circuit, in V")]
+    current: Annotated[Number, _field("current", "Of a circuit, in A")]
+    cable_temperature: Annotated[Number, _field("cable_temperature", "Of a circuit, in the node's unit")]
     time: Annotated[Number, _field("time", "Unix seconds or ISO 8601, by the node's own clock")]
-    smoke_detected: Annotated[
-        Number, Field(description="A smoke detector's yes or no; `smoke: true` works too")
-    ]
-    carbon_monoxide: Annotated[Number, Field(description="A CO detector's yes or no")]
+    smoke_detected: Annotated[Number, _field("smoke_detected", "Yes or no; `smoke: true` works too")]
+    carbon_monoxide: Annotated[Number, _field("carbon_monoxide", "A CO detector's yes or no")]
     test: Annotated[Number, Field(description="True while the detector tests itself")]
     battery_low: Annotated[Number, Field(description="True or false")]
     battery: Annotated[Number, Field(description="% left")]
@@ -67,18 +66,19 @@ BODY: TypeAdapter[SentReading | list[Any]] = TypeAdapter(Body)
 _validate: Callable[[bytes], SentReading | list[Any]] = BODY.validator.validate_json
 
 # C's printf spells these in lower case, which no JSON parser takes.
-BARE_NAN = re.compile(rb"(?<=[:,\[])\s*+[-+]?(?:nan|inf|infinity)(?=\s*+[,}\]])", re.IGNORECASE)
+BARE_NAN = re.compile(rb"(?<=[:,\[])\s*+([-+]?(?:nan|inf|infinity))(?=\s*+[,}\]])", re.IGNORECASE)
 
 
-_EXTRA_NAMES = ("smoke_detected", "carbon_monoxide", "test", "battery_low")
+_EXTRA_NAMES = (*DETECTORS, "test", "battery_low")
 _EXTRA_FIELDS = frozenset(_EXTRA_NAMES)
-_SAYINGS = dict.fromkeys(("true", "on", "yes", "1.0"), True) | dict.fromkeys(
-    ("false", "off", "no", "0.0"), False
-)
+_YES = "true on yes y 1 1.0 detected alarm alarming alert active triggered fire smoke"
+_NO = "false off no n 0 0.0 clear normal ok safe idle inactive undetected not_detected no_alarm no_smoke"
+_SAYINGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 
 
 Meters = tuple[float | None, float | None, float | None, float | None]
 NO_METERS: Meters = (None, None, None, None)
+_NO_VALUES = [None, None, None]
 Identity = tuple[float | None, float | None, float | None, float | None, bool | None, bool | None, *Meters]
 
 
@@ -97,11 +97,17 @@ class Report(Struct, gc=False):
     temperature: float | None
     smoke: float | None
     co: float | None
-    faults: tuple[Sensor | Meter, ...] = ()
+    faults: tuple[str, ...] = ()
     battery: float | None = None
     uptime: float | None = None
     extras: Extras | None = None
     meters: Meters = NO_METERS
+    unreadable: tuple[str, ...] = ()
+    """Those of `faults` that were not understood, where the others said that they have failed."""
+
+    @property
+    def says_yes(self) -> bool:
+        return bool(self.extras and (self.extras.signs.smoke or self.extras.signs.co))
 
     @property
     def has_a_value(self) -> bool:
@@ -114,9 +120,11 @@ class Report(Struct, gc=False):
 
 
 class UnusableError(ValueError):
-    def __init__(self, message: str, *, too_large: bool = False) -> None:
+    """Nothing in a message can be judged. `unreadable` names what might have told of danger."""
+
+    def __init__(self, message: str, unreadable: tuple[str, ...] = (), *, too_large: bool = False) -> None:
         super().__init__(message)
-        self.too_large = too_large
+        self.unreadable, self.too_large = unreadable, too_large
 
 
 def read_reports(
@@ -132,13 +140,16 @@ def read_reports(
         return [read(sent, units, calibration)], ()
 
     reports, problems = [], []
+    unreadable: dict[str, None] = {}
     for index, item in enumerate(sent):
         try:
             reports.append(read(item, units, calibration))
         except UnusableError as error:
             problems.append(f"Reading {index}: {error}")
+            unreadable |= dict.fromkeys(error.unreadable)
     if not reports:
-        raise UnusableError(problems[0])
+        raise UnusableError(problems[0], tuple(unreadable))
+    reports[-1].unreadable += tuple(unreadable)
     return reports, tuple(problems[:MAX_PROBLEMS])
 
 
@@ -146,15 +157,17 @@ def _parse(body: bytes) -> SentReading | list[Any]:
     try:
         return _validate(body)
     except ValidationError as error:
-        mended, count = BARE_NAN.subn(b"null", body)
+        mended, count = BARE_NAN.subn(rb'"\1"', body)
         if count:
             return _parse(mended)
         faults = {fault["type"]: fault["msg"] for fault in error.errors(include_input=False)}
     if "too_long" in faults:
         raise UnusableError(f"A request may hold at most {MAX_READINGS:,} readings.", too_large=True)
     if "json_invalid" in faults:
-        raise UnusableError(f"body: {faults['json_invalid']}.")
-    raise UnusableError('body: send a reading such as {"smoke": 0.1}, or an array of one or more.')
+        raise UnusableError(f"body: {faults['json_invalid']}.", WHOLE_MESSAGE)
+    raise UnusableError(
+        'body: send a reading such as {"smoke": 0.1}, or an array of one or more.', WHOLE_MESSAGE
+    )
 
 
 def _report(sent: Any, units: Mapping[str, str], calibration: Mapping[str, Calibration]) -> Report:
@@ -162,7 +175,7 @@ def _report(sent: Any, units: Mapping[str, str], calibration: Mapping[str, Calib
         raise UnusableError('a reading must be an object such as {"smoke": 0.1}.')
     extras = None if _EXTRA_FIELDS.isdisjoint(sent) else _extras(sent)
     values: list[float | None] = []
-    faults: tuple[Sensor, ...] = ()
+    faults: tuple[str, ...] = ()
     for sensor in SENSORS:
         raw, unit, value = sent.get(sensor), units.get(sensor), None
         if type(raw) is not float:
@@ -185,31 +198,16 @@ def _report(sent: Any, units: Mapping[str, str], calibration: Mapping[str, Calib
         values.append(value)
     temperature, smoke, co = values
 
+    if extras:
+        faults += tuple(name for name in DETECTORS if name in sent and _yes_or_no(sent[name]) is None)
     said_something = extras and (extras.signs.smoke, extras.signs.co, extras.battery_low) != (None,) * 3
-    if temperature is None and smoke is None and co is None and not said_something:
-        if unclear := [name for name in ("smoke_detected", "carbon_monoxide") if name in sent]:
-            raise UnusableError(f"{', '.join(unclear)}: expected true or false.")
-        if not faults:
-            raise UnusableError("a reading needs at least one of temperature, smoke and co.")
-        if not any(sent[sensor] is None or type(sent[sensor]) is float for sensor in faults):
-            raise UnusableError(f"{', '.join(faults)}: expected a number, or null for a failed sensor.")
-
-    battery, uptime = sent.get("battery"), sent.get("uptime")
-    return Report(
-        _stamp(sent.get("time")),
-        temperature,
-        smoke,
-        co,
-        faults,
-        battery if type(battery) is float and 0 <= battery <= 100 else None,
-        uptime if type(uptime) is float and uptime >= 0 else None,
-        extras,
-    )
+    report = Report(None, temperature, smoke, co, faults, None, None, extras)
+    return _completed(report, sent, bool(said_something) or values != _NO_VALUES, SENSORS)
 
 
 def _circuit_report(sent: Any, units: Mapping[str, str], _: Mapping[str, Calibration]) -> Report:
-    if type(sent) is not dict or sent.keys().isdisjoint(METERS):
-        raise UnusableError(f"a circuit's reading needs at least one of {', '.join(METERS)}.")
+    if type(sent) is not dict:
+        raise UnusableError('a reading must be an object such as {"current": 4.1}.')
 
     def value(meter: Meter) -> float | None:
         if type(raw := sent.get(meter)) is not float:
@@ -222,10 +220,35 @@ def _circuit_report(sent: Any, units: Mapping[str, str], _: Mapping[str, Calibra
     faults = tuple(
         meter for meter, read in zip(METERS, values, strict=True) if read is None and meter in sent
     )
-    if not any(type(sent.get(meter, "")) in (float, type(None)) for meter in METERS):
-        raise UnusableError(f"{', '.join(faults)}: expected a number, or null for a failed sensor.")
-    meters = leakage, voltage, current, cable_temperature
-    return Report(_stamp(sent.get("time")), None, None, None, faults, meters=meters)
+    report = Report(None, None, None, None, faults, meters=(leakage, voltage, current, cable_temperature))
+    if (battery_low := _yes_or_no(sent.get("battery_low"))) is not None:
+        report.extras = Extras(Signs(), battery_low)
+    return _completed(report, sent, report.meters != NO_METERS or report.extras is not None, METERS)
+
+
+def _completed(report: Report, sent: dict[str, Any], has_a_value: bool, expected: tuple[str, ...]) -> Report:
+    """Add what any kind of node may send, or refuse a reading that tells nothing."""
+    if report.faults:
+        report.unreadable = tuple(name for name in report.faults if not _says_failed(name, sent[name]))
+    if not has_a_value:
+        if not report.faults:
+            raise UnusableError(f"a reading needs at least one of {', '.join(expected)}.")
+        if report.unreadable == report.faults:
+            wanted = (
+                "true or false" if report.faults[0] in DETECTORS else "a number, or null for a failed sensor"
+            )
+            raise UnusableError(f"{', '.join(report.faults)}: expected {wanted}.", report.faults)
+    if "time" in sent:
+        report.stamp = _stamp(sent["time"])
+    if type(battery := sent.get("battery")) is float and 0 <= battery <= 100:
+        report.battery = battery
+    if type(uptime := sent.get("uptime")) is float and uptime >= 0:
+        report.uptime = uptime
+    return report
+
+
+def _says_failed(name: str, sent: object) -> bool:
+    return sent is None or (type(sent) is float and name not in DETECTORS)
 
 
 def _extras(sent: dict[str, Any]) -> Extras:
@@ -234,7 +257,7 @@ def _extras(sent: dict[str, Any]) -> Extras:
 
 
 def _yes_or_no(sent: object) -> bool | None:
-    return _SAYINGS.get(str(sent).lower()) if type(sent) in (bool, str, float) else None
+    return None if sent is None else _SAYINGS.get("_".join(str(sent)[:40].lower().split()))
 
 
 def _stamp(sent: object) -> float | None:

@@ -1,7 +1,7 @@
 """Units, and the range in which each sensor can be believed."""
 
 from collections.abc import Callable
-from math import expm1
+from math import expm1, inf
 from typing import Literal
 
 from msgspec import Struct
@@ -11,10 +11,12 @@ SENSORS: tuple[Sensor, ...] = ("temperature", "smoke", "co")
 Meter = Literal["leakage", "voltage", "current", "cable_temperature"]
 METERS: tuple[Meter, ...] = ("leakage", "voltage", "current", "cable_temperature")
 """What a circuit's node sends, where a room's sends `SENSORS`."""
+DETECTORS = ("smoke_detected", "carbon_monoxide")
+"""What says only yes or no."""
 
 # Wide on purpose: a fire drives sensors far past their ratings, and a smoke meter's zero can drift
-# negative. What falls outside is an error code, such as the DS18B20's -127 °C.
-RANGES: dict[Sensor | Meter, tuple[float, float]] = {
+# negative. Lower is an error code, such as the DS18B20's -127 °C. Higher means "at least the top".
+RANGES: dict[str, tuple[float, float]] = {
     "temperature": (-60.0, 1500.0),
     "smoke": (-20.0, 100.0),
     "co": (-50.0, 50_000.0),
@@ -24,7 +26,22 @@ RANGES: dict[Sensor | Meter, tuple[float, float]] = {
     "cable_temperature": (-60.0, 1500.0),
 }
 
-LABELS: dict[str, str] = {name: name.replace("_", " ") for name in (*SENSORS, *METERS)} | {"co": "CO"}
+_ALL_ONES = frozenset((32767.0, 65535.0, 3276.7, 6553.5, 2.0**31 - 1, 2.0**32 - 1))
+_THERMOMETER_CODES = _ALL_ONES | {127.94, 255.0, 327.67, 655.35, 1023.75, 2047.75}
+ERROR_CODES: dict[str, frozenset[float]] = dict.fromkeys(RANGES, _ALL_ONES) | {
+    "temperature": _THERMOMETER_CODES,
+    "cable_temperature": _THERMOMETER_CODES,
+    "smoke": _ALL_ONES | {255.0},
+}
+"""High values that a broken sensor or bus gives. A burning one gives them too."""
+CLEAN_BELOW = {"temperature": 40.0, "smoke": 1.5, "co": 10.0, "cable_temperature": 45.0, "leakage": 30.0}
+
+LABELS: dict[str, str] = {name: f"{name.replace('_', ' ')} sensor" for name in (*SENSORS, *METERS)} | {
+    "co": "CO sensor",
+    "smoke_detected": "smoke detector",
+    "carbon_monoxide": "CO detector",
+    "message": "node",
+}
 
 FEET_PER_METRE = 3.28084
 SOOT_M2_PER_UG = 8.7e-6
@@ -50,14 +67,18 @@ class Calibration(Struct, frozen=True):
 
 
 def usable(sensor: Sensor | Meter, value: float, unit: str | None = None) -> float | None:
-    """The value in °C, %/m or ppm, or None if no working sensor could have sent it.
+    """The value in °C, %/m or ppm, or None if it is too low to be one. An error code is left as it is.
 
-    >>> usable("temperature", 212, "F"), usable("temperature", -127), usable("smoke", float("nan"))
-    (100.0, None, None)
+    >>> usable("temperature", 212, "F"), usable("temperature", -127), usable("smoke", 120)
+    (100.0, None, 100.0)
     """
     if unit in CONVERSIONS:
-        if not -1000 < value < 1e6:
+        if not value > -1000:
             return None
-        value = round(CONVERSIONS[unit](value), 4)
+        value = round(CONVERSIONS[unit](min(value, 1e6)), 4)
     low, high = RANGES[sensor]
-    return value if low <= value <= high else None
+    if value <= high:
+        return value if value >= low else None
+    if value == inf:
+        return max(ERROR_CODES[sensor])
+    return value if value in ERROR_CODES[sensor] else high if value > high else None

@@ -26,11 +26,25 @@ class NodeState(msgspec.Struct, array_like=True, gc=False):
     fire_probability: float = 0.0
     clear_for: float = 0.0
     confirm_by: float | None = None
-    """When silence will confirm the danger that the last reading showed."""
+    """When to judge the node's silence next, if that could change its verdict."""
     coarse: CoarseState | None = None
     mqtt: Hearing | None = None
     behind: "Behind | None" = None
     circuit: CircuitState | None = None
+    unconfirmed: bool = False
+    silence: tuple[float, float] | None = None
+    """How many seconds since the last reading have been judged, and when that was done."""
+    doubts: dict[str, str] = {}
+    """By sensor, why the node cannot vouch for its room."""
+    unknown_since: float | None = None
+    """Since when it has had doubts."""
+    awaited_since: float | None = None
+    """Since when its first report has been waited for."""
+
+    @property
+    def is_calm(self) -> bool:
+        """Nothing shows danger, whether or not every sensor works."""
+        return self.state in ("clear", "unknown")
 
     @property
     def reports_rarely(self) -> bool:

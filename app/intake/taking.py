@@ -10,7 +10,7 @@ from app.intake.report import Report
 from app.intake.state import Behind, NodeLog, NodeState, ReadingRow, pack, unpack
 from app.intake.timeline import FORGET_NEWEST_S, YEAR_2020, Timeline, without_resends
 
-AHEAD_S = 300.0
+AHEAD_S, DAY_S = 300.0, 86_400.0
 BEHIND_S = 30.0
 """Readings out of order by less than this are still about the present."""
 STEPPED_AFTER_REQUESTS, STEPPED_AFTER_S = 3, 8.0
@@ -40,21 +40,27 @@ def take(
     echo_stamp = None if new or len(reports) > 1 else reports[0].stamp
     if not new and not _keeps_time(timeline, echo_stamp, now):
         timeline.echo_stamp = echo_stamp
-        return _echo(node, state, reports[-1], detector, now), 0
+        return _judge_duplicates(node, state, reports, detector, now), 0
 
     new = new or reports
     timeline.echoes, timeline.echo_stamp = 0, echo_stamp
     stamp = new[-1].stamp
-    if stamp is not None and timeline.stamp is not None and stamp < timeline.stamp - BEHIND_S:
+    from_behind = stamp is not None and timeline.stamp is not None and stamp < timeline.stamp - BEHIND_S
+    # A detector that counts seconds since waking starts again from nothing with each thing that it says.
+    if from_behind and not (state.reports_rarely and len(new) == 1 and not _is_dated(new, now)):
         return _take_from_behind(node, log, new, detector, now), len(new)
     if state.behind:
         state.behind.requests = 0
         if now.steady - (state.behind.state.timeline.heard_at or 0) > FORGET_NEWEST_S:
             state.behind = None
     late = late and stamp is not None and timeline.has_seen(stamp)
+    earlier: list[Verdict] = []
+    if len(new) < len(reports) and not _is_dated(reports, now) and not any(each.says_yes for each in new):
+        yeses = [report for report in reports if report.says_yes]
+        earlier = judge(node, state, yeses, True, detector, now)[1] if yeses else []
     places, verdicts = judge(node, state, new, late, detector, now)
     _keep(log, timeline, new, places, verdicts, now)
-    return verdicts, len(new)
+    return earlier + verdicts if earlier else verdicts, len(new)
 
 
 def _take_from_behind(
@@ -75,7 +81,7 @@ def _take_from_behind(
     behind.requests += 1
     waited, advanced = now.steady - behind.since, side.timeline.at - behind.since_at
     in_real_time = waited >= STEPPED_AFTER_S and advanced <= 2 * waited
-    stepped = behind.requests >= STEPPED_AFTER_REQUESTS and (in_real_time or state.state == "clear")
+    stepped = behind.requests >= STEPPED_AFTER_REQUESTS and (in_real_time or state.is_calm)
     if stepped or _gravity(side) > _gravity(state):
         side.mqtt, side.timeline.echo_stamp = state.mqtt, state.timeline.echo_stamp
         log.opened = side
@@ -91,7 +97,7 @@ def _take_from_behind(
 def _gravity(state: NodeState) -> tuple[bool, ...]:
     watches = (state.detector.smoke, state.detector.heat, state.detector.co)
     over_limit = any(watch.over_limit for watch in watches)
-    return state.state == "alarm", over_limit, state.confirm_by is not None, state.state == "warning"
+    return state.state == "alarm", over_limit, state.unconfirmed, state.state == "warning"
 
 
 def _keeps_time(timeline: Timeline, stamp: float | None, now: Moment) -> bool:
@@ -102,15 +108,34 @@ def _keeps_time(timeline: Timeline, stamp: float | None, now: Moment) -> bool:
     return elapsed >= 0.5 and elapsed / 2 <= stamp - timeline.echo_stamp <= elapsed * 2
 
 
-def _echo(node: Node, state: NodeState, report: Report, detector: AnyDetector, now: Moment) -> list[Verdict]:
-    """One repeat is a resend. More may be a stuck clock in steady smoke, so those are judged, not stored."""
-    timeline = state.timeline
+def _is_dated(reports: list[Report], now: Moment) -> bool:
+    """Whether the stamps come from a calendar, so that a duplicate can only be a resend.
+
+    A clock that restarts with its node gives the same stamps to new events.
+    """
+    stamp = reports[-1].stamp or 0.0
+    return stamp > YEAR_2020 and (len(reports) > 1 or abs(now.wall - stamp) < DAY_S)
+
+
+def _judge_duplicates(
+    node: Node, state: NodeState, reports: list[Report], detector: AnyDetector, now: Moment
+) -> list[Verdict]:
+    """Judge readings that are stored already, unless they are surely a resend. None is stored again.
+
+    The first repeat of the latest figures is a resend, which must not confirm a glitch.
+    """
+    timeline, last = state.timeline, reports[-1]
     timeline.echoes += 1
-    if timeline.echoes < 2 or report.stamp != timeline.stamp:
+    if last.stamp == timeline.stamp:
+        reports = [last] if _is_dated(reports, now) else reports
+        is_news = timeline.echoes > 1 or state.state == "unknown" or any(each.says_yes for each in reports)
+    else:
+        is_news = not _is_dated(reports, now) and (state.is_calm or state.reports_rarely or last.says_yes)
+    if not is_news:
         timeline.heard_at = now.steady
         return []
     stuck, ties = timeline.stuck, timeline.ties
-    _, verdicts = judge(node, state, [report], True, detector, now)
+    _, verdicts = judge(node, state, reports, True, detector, now)
     timeline.stuck, timeline.ties = stuck, ties
     return verdicts
 

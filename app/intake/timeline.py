@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from app.intake.report import Report
+from app.intake.report import NO_METERS, Report
 
 USUAL_SPACING_S = 5.0
 LONGEST_SPACING_S = 300.0
@@ -14,6 +14,7 @@ LONGEST_SPACING_S = 300.0
 FORGET_NEWEST_S = 600.0
 LONGEST_PERIOD_S = 900.0
 STUCK_AFTER_TIES, STUCK_AFTER_S = 2, 3.0
+EARLY_WITHIN_S = 45.0
 YEAR_2020 = 1_577_836_800
 
 
@@ -37,6 +38,8 @@ class Timeline(Struct, array_like=True, gc=False):
     echo_stamp: float | None = None
     """That of the last request, if it was one reading that is stored already."""
     ties: int = 0
+    slow_requests: int = 0
+    """How many in a row have come too far apart for an early alarm."""
 
     def has_seen(self, stamp: float) -> bool:
         return self.newest is not None and stamp <= self.newest
@@ -96,7 +99,7 @@ def place(timeline: Timeline, reports: list[Report], now: float) -> list[float]:
     at, previous_step = timeline.at, 0.0
     for report in reports:
         stamp, before = report.stamp, at
-        sensors = (report.temperature is None) + 2 * (report.smoke is None) + 4 * (report.co is None)
+        sensors = 0 if stamp is None else _missing(report)
         if stamp is None or stamp == timeline.stamp:
             at += share
             if stamp is not None and sensors == timeline.sensors:
@@ -124,4 +127,14 @@ def place(timeline: Timeline, reports: list[Report], now: float) -> list[float]:
     timeline.at, timeline.heard_at = at, now
     # Requests in a burst, such as one for each sensor, say little about how often the node reports.
     timeline.period = max(min(elapsed, LONGEST_PERIOD_S), timeline.period * (0.9 if elapsed >= 1 else 0.99))
+    if elapsed >= 1:
+        timeline.slow_requests = timeline.slow_requests + 1 if elapsed > EARLY_WITHIN_S else 0
     return places
+
+
+def _missing(report: Report) -> int:
+    """A number for the set of sensors that a reading leaves out."""
+    room = (report.temperature is None) + 2 * (report.smoke is None) + 4 * (report.co is None)
+    if report.meters is NO_METERS:
+        return room
+    return sum(8 << index for index, value in enumerate(report.meters) if value is None)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from app.intake.node import Node
-from app.intake.report import BARE_NAN, MAX_BODY_BYTES, Report, UnusableError, read_reports
+from app.intake.report import BARE_NAN, MAX_BODY_BYTES, WHOLE_MESSAGE, Report, UnusableError, read_reports
 from app.intake.sensors import METERS, SENSORS
 from app.mqtt.source import Source
 
@@ -150,18 +150,18 @@ def _esphome_topics(source: Source) -> dict[str, str]:
 def _flat_json(payload: bytes) -> dict[str, Any]:
     """`{"ANALOG": {"A0": 5}}` becomes `{"ANALOG.A0": 5}`."""
     try:
-        sent = json.loads(BARE_NAN.sub(b"null", payload))
+        sent = json.loads(BARE_NAN.sub(rb'"\1"', payload))
     except (ValueError, RecursionError):
         sent = None
     if not isinstance(sent, dict):
-        raise UnusableError("It is not a JSON object.")
+        raise UnusableError("It is not a JSON object.", WHOLE_MESSAGE)
     flat: dict[str, Any] = {}
     for key, value in sent.items():
         flat |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
     for key, value in list(flat.items()):
         if isinstance(value, list):  # Tasmota lists the channels of a meter that has several.
             flat |= {f"{key}.{channel}": each for channel, each in enumerate(value[:8])}
-    return {key: value for key, value in flat.items() if not isinstance(value, dict | list)}
+    return flat
 
 
 def _pick(sent: Mapping[str, Any], usual: Mapping[str, str], source: Source) -> dict[str, Any]:

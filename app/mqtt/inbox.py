@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from app.clock import Moment
-from app.incidents import troubles
+from app.incidents import troubles, watch
 from app.incidents.home import Home
 from app.intake.heard import Hearing
 from app.intake.node import Node
@@ -88,6 +88,9 @@ class Inbox:
             except UnusableError as error:
                 if message.payload:  # An empty one only clears what the broker retains.
                     self._complain(feed, message, str(error))
+                    if not message.retained and self._intake.admits(feed.node):
+                        refusal = self._intake.refusal(feed.node, error)
+                        self._ledger.submit(refusal).add_done_callback(_report_failure)
                 continue
             if not feed.held and feed.waiting < MAX_READINGS and self._intake.admits(feed.node):
                 self._submit(feed, message, reports)
@@ -184,8 +187,10 @@ class Inbox:
         if not online and message.retained and heard_at and now.steady - heard_at < OUTLIVED_WILL_S:
             return
         hearing.gone = not online
-        text = None if online else f"the {node.name} node is offline"
-        troubles.update(home, troubles.key("node", node.id, "offline"), text, now)
+        if online:
+            troubles.update(home, troubles.key("node", node.id, "offline"), None, now)
+        else:
+            watch.note_offline(home, node, now)
 
     def _open(self, home: Home, feed: Feed) -> tuple[NodeState, Hearing]:
         if feed.node.id not in home.nodes:

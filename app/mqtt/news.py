@@ -76,7 +76,7 @@ def drop_cached(
             continue
         # A steady level must still add up to a dose or end an alarm, but it confirms no glitch.
         matters = in_incident or value > RESTING.get(name, float("inf"))
-        if state.confirm_by is not None or not matters:
+        if state.unconfirmed or not matters:
             setattr(report, name, None)
             silence = message.at - (state.timeline.heard_at or message.at)
             getattr(state.health, name).good_at = state.timeline.at + silence

@@ -8,8 +8,9 @@ from typing import Any
 
 from app.detect.circuit import CircuitDetector, CircuitReading
 from app.detect.detector import Detector
+from app.detect.state import SHORTEST_WAIT, confirm_within
 from app.detect.verdict import Reading, State, Verdict
-from app.intake.judging import SHORTEST_CONFIRM_S, confirm_within
+from app.intake.judging import SILENCE_STEP_S
 from app.intake.sensors import SENSORS, usable
 from ml.recordings import read_rows
 
@@ -84,27 +85,30 @@ def judge_readings(
 ) -> None:
     """The readings must be of the detector's kind."""
     state: Any = detector.start()
-    for chunk, silent_at in _chunks(readings):
+    for chunk, (at, until) in _chunks(readings):
         verdicts = detector.judge(state, chunk)
         replay.note(chunk, verdicts)
         if watcher:
             watcher(chunk, verdicts)
-        if silent_at is not None and verdicts[-1].unconfirmed:
-            replay.note_silence(silent_at, detector.judge_silence(state))
+        while at < until and detector.awaits_time(state):
+            verdict = detector.judge_silence(state, at)
+            if (verdict.state, verdict.hazards) != (replay.last.verdict.state, replay.last.verdict.hazards):
+                replay.note_silence(at, verdict)
+            at += SILENCE_STEP_S
 
 
-def _chunks(readings: Iterable[Any]) -> Iterator[tuple[list[Any], float | None]]:
-    """Runs of readings. One that ends at a gap comes with the time when a server would stop waiting."""
+def _chunks(readings: Iterable[Any]) -> Iterator[tuple[list[Any], tuple[float, float]]]:
+    """Runs of readings. One that ends at a gap comes with the span that a server would judge as silence."""
     chunk: list[Any] = []
     previous = spacing = 0.0
     for reading in readings:
         gap = reading.at - previous
-        if gap > SHORTEST_CONFIRM_S and gap > (wait := confirm_within(spacing)):
-            yield chunk, previous + wait
+        if gap > SHORTEST_WAIT and gap > (wait := confirm_within(spacing)):
+            yield chunk, (previous + wait, reading.at)
             chunk = []
         elif len(chunk) == CHUNK_ROWS:
-            yield chunk, None
+            yield chunk, (0, 0)
             chunk = []
         chunk.append(reading)
         previous, spacing = reading.at, gap or spacing
-    yield chunk, None
+    yield chunk, (0, 0)

@@ -10,8 +10,7 @@ from app.detect.verdict import Hazard, State
 from app.incidents import watch
 from app.incidents.home import Home
 from app.intake.node import Node
-from app.intake.report import Report
-from app.intake.sensors import Meter, Sensor
+from app.intake.report import Report, UnusableError
 from app.intake.taking import take
 from app.intake.timeline import in_order, span_of
 from app.service.job import Job
@@ -32,7 +31,7 @@ class Answer(Struct, omit_defaults=True, gc=False):
     fire_probability: float
     stored: int
     hazards: tuple[Hazard, ...] = ()
-    faults: tuple[Sensor | Meter, ...] = ()
+    faults: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
 
 
@@ -72,6 +71,16 @@ class Intake:
         judge = partial(self._judge, sender, reports, span and span[0], recalled)
         done = self._ledger.loop.create_future()
         return Job(sender.home_id, judge, done, sender.id, False, len(reports), span, recalled)
+
+    def refusal(self, sender: Node, error: UnusableError) -> Job:
+        """Make a job that records a message which could not be judged."""
+
+        def note(home: Home, now: Moment) -> None:
+            if node := home.nodes.get(sender.id):
+                state = self._ledger.cache.log_of(home, node.id).edit()
+                watch.observe_unusable(home, node, state, error.unreadable, now)
+
+        return Job(sender.home_id, note, self._ledger.loop.create_future(), sender.id)
 
     def _judge(
         self,

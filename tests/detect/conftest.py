@@ -26,7 +26,7 @@ class Node:
         return self.verdicts[-1]
 
     def falls_silent(self):
-        return self.detector.judge_silence(self.state)
+        return self.detector.judge_silence(self.state, self.now + 30)
 
     def is_rearmed(self):
         self.detector.rearm(self.state)

@@ -28,7 +28,7 @@ def test_a_probability_of_07_is_a_fire_at_once(node):
 
 def test_a_probability_of_03_is_no_fire(node):
     believing(node, 0.3).reports(smoke=10, for_seconds=120)
-    assert set(node.states) == {"clear"}
+    assert set(node.states[1:]) == {"clear"}
 
 
 def test_in_between_smoke_must_persist_for_30_seconds(node):
@@ -37,7 +37,7 @@ def test_in_between_smoke_must_persist_for_30_seconds(node):
     assert node.states == ["warning"] * 30 + ["alarm"]
 
 
-@pytest.mark.parametrize(("co", "seconds"), [(None, 88), (2, 88), (0, 103)])
+@pytest.mark.parametrize(("co", "seconds"), [(None, 88), (2, 88), (0, 88)])
 def test_in_between_rising_smoke_does_not_wait(node, co, seconds):
     node.reports(co=co, for_seconds=800, every=5)
     believing(node, 0.5).reports(smoke=lambda t: t / 10, co=co and co + 1, for_seconds=seconds)
@@ -69,6 +69,7 @@ def test_in_between_a_hobs_co_does_not_make_less_smoke_count(node):
 
 @pytest.mark.parametrize(("smoke", "kitchen"), [(9, False), (10.8, True)])
 def test_in_between_smoke_that_outlasts_a_pans_plume_alarms_without_any_co(node, smoke, kitchen):
+    node.reports(co=lambda t: 0.1 * (t % 2), for_seconds=60)  # A CO sensor that shows it is alive.
     assert believing(node, 0.5, kitchen=kitchen).reports(smoke=smoke, for_seconds=115).state == "warning"
     assert node.reports(smoke=smoke, for_seconds=10).state == "alarm"
 

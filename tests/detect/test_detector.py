@@ -180,3 +180,25 @@ def test_serving_imports_no_training_library():
     code = "import sys, app.detect.detector; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"deap", "matplotlib", "rich", "pydantic", "ml.training"} & set(modules.split())
+
+
+def seconds_to_alarm(node, **sensors):
+    offset = sensors.pop("smoke", 0)
+    node.reports(for_seconds=120, every=5, smoke=offset, **sensors)
+    node.reports(for_seconds=300, every=5, smoke=lambda t: offset + t / 10, **sensors)
+    return 5 * node.states.index("alarm")
+
+
+@pytest.mark.parametrize(
+    ("degraded", "sound"),
+    [({"smoke": -10}, {}), ({"co": 0}, {"co": None}), ({"temperature": 22}, {"temperature": None})],
+)
+def test_a_degraded_sensor_is_never_worse_than_a_missing_one(new_node, degraded, sound):
+    other = type(new_node)(new_node.detector)
+    assert seconds_to_alarm(new_node, **degraded) <= seconds_to_alarm(other, **sound)
+
+
+def test_a_smoke_sensor_that_sinks_and_comes_right_is_no_fire(node):
+    node.reports(smoke=-10, for_seconds=300)
+    node.reports(for_seconds=300)
+    assert set(node.states) == {"clear"}

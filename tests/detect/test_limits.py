@@ -98,9 +98,11 @@ def test_co_alone_is_never_a_fire(node):
     assert max(verdict.fire_probability for verdict in node.verdicts) == 0
 
 
-def test_an_outage_is_not_hours_of_co(node):
+def test_hours_between_two_readings_count_at_the_lower_of_them(node):
     node.reports(co=60, for_seconds=10)
-    assert node.reports(co=60, every=5 * 3600).state == "warning"
+    assert node.reports(co=5, every=5 * 3600).state == "clear"
+    node.reports(co=60, for_seconds=10)
+    assert node.reports(co=60, every=5 * 3600).state == "alarm"
 
 
 def test_a_fire_with_co_past_its_limit_has_both_hazards(node):

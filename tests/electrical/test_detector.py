@@ -55,7 +55,7 @@ def test_danger_and_then_silence_is_an_alarm():
     node = Node()
     node.reports(cable_temperature=120)
     assert node.verdict.unconfirmed
-    assert node.detector.judge_silence(node.state).state == "alarm"
+    assert node.detector.judge_silence(node.state, 1e6).state == "alarm"
 
 
 @pytest.mark.parametrize("failed", [None, -127, float("nan")])
