@@ -63,7 +63,7 @@ def _add_row(table: Table, replay: Replay, moment: Moment, remark: str) -> None:
 def _notes(replay: Replay) -> list[str]:
     notes = [replay.assumed] if replay.assumed else []
     for sensor, count in replay.values.items():
-        name = LABELS[sensor]
+        name = LABELS[sensor].removesuffix(" sensor")
         if count == 0:
             notes.append(f"Judged without {name}: the log has no usable values for it.")
         elif count < replay.rows:

@@ -50,7 +50,7 @@ def test_only_a_room_that_is_heard_and_working_is_clear(home, household):
     home.hall.reports()
     assert household.headline == "All clear"
     home.hall.reports(temperature=-127, for_seconds=15)
-    assert household.rooms == {"Kitchen": "Clear", "Hall": "Needs attention"}
+    assert household.rooms == {"Kitchen": "Clear", "Hall": "Unknown"}
 
     home.server.wait(400)
     assert household.rooms == {"Kitchen": "Offline", "Hall": "Offline"}
