@@ -24,9 +24,8 @@ services:
   hearthwatch:
     build: .
     restart: unless-stopped
-    depends_on:
-      postgres:
-        condition: service_healthy
+    # Not "service_healthy": it sounds the sirens without PostgreSQL, from the copy that it keeps in /data.
+    depends_on: [postgres]
     deploy:
       replicas: ${REPLICAS:-1}
     env_file: .env

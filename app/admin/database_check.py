@@ -10,9 +10,11 @@ from sqlalchemy import exc, select
 
 from app.admin.finding import Finding
 from app.incidents.home import Home
+from app.service.startup import HOW_TO_RECOVER
 from app.settings import Settings
 from app.storage import models
 from app.storage.database import Database, StorageError, explain
+from app.storage.last_known import LastKnown
 from app.storage.loading import read_homes
 from app.storage.migrate import is_current
 from app.storage.tables import node_states
@@ -33,9 +35,11 @@ def check_database(settings: Settings) -> tuple[list[Finding], Contents | None]:
         database = Database(settings.database)
     except StorageError as error:
         return [Finding("FAIL", "Database", f"{error}.")], None
-    file = Path(str(database.url.database)) if database.is_sqlite else None
+    file = database.file
     if file and not file.exists():
         text = f"There is none at {file}. Run `hearthwatch setup`, or set the server's HEARTHWATCH_DATA_DIR."
+        if any(LastKnown(copy).has_homes() for copy in settings.data_dir.glob("last-known-*[0-9]")):
+            text = f"{file} is gone. {HOW_TO_RECOVER}"
         return [Finding("FAIL", "Database", text)], None
 
     where = str(file or database.url.set(query={}))
@@ -43,7 +47,7 @@ def check_database(settings: Settings) -> tuple[list[Finding], Contents | None]:
         contents = _read(database)
     except StorageError as error:
         mend = (
-            "Check the file's owner, or use `hearthwatch restore` in a new data folder"
+            f"Check the file's owner. {HOW_TO_RECOVER.removesuffix('.')}"
             if file
             else "Check that PostgreSQL is running, and HEARTHWATCH_DATABASE_URL"
         )

@@ -14,9 +14,11 @@ from app.api.server import create_server, log
 from app.api.wire import listen
 from app.clock import Clock, Moment
 from app.incidents.home import Home
+from app.service import startup
 from app.service.ledger import Ledger
 from app.settings import Settings
 from app.storage.database import StorageError
+from app.storage.last_known import Contents
 from ml.modelfile import ModelError
 
 T = TypeVar("T")
@@ -29,11 +31,11 @@ class _IdleLedger(Ledger):
         vars(self).update(vars(ledger))
 
     async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
-        await self.load()
+        await startup.load(self, Contents())
         return action(self.cache.homes[home_id], self.clock.now())
 
     async def refresh(self, home_id: int) -> None:
-        await self.load()
+        await startup.load(self, Contents())
 
 
 @contextmanager
@@ -44,13 +46,16 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
         server = create_server(settings, Clock())
     except StorageError as error:
         raise AdminError(f"cannot open the database: {error}") from None
-    except ModelError as error:
+    except (ModelError, OSError) as error:
         raise AdminError(str(error)) from None
     finally:
         log.setLevel(level)
 
     server.config.lifespan = "off"
     state = cast(FastAPI, server.config.app).state
+    if problem := state.service.store.problem:
+        asyncio.run(state.service.close())
+        raise AdminError(f"cannot open the database: {problem}. {startup.HOW_TO_RECOVER.removesuffix('.')}")
     state.service.ledger = _IdleLedger(state.service.ledger)
     with listen("127.0.0.1", 0) as listener:
         serving = threading.Thread(target=server.run, args=[[listener.dup()]], daemon=True)
@@ -60,4 +65,4 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
         finally:
             server.should_exit = True
             serving.join()
-            asyncio.run(state.service.store.close())
+            asyncio.run(state.service.close())

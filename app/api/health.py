@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from app.api.access import Running
 from app.incidents import troubles
 from app.service import metrics, self_checks
+from app.service.service import Service
 
 router = APIRouter(tags=["Monitoring"])
 
@@ -20,13 +21,17 @@ class Health(BaseModel):
     sms: str = Field(examples=["SMS is set up."])
 
 
+def _problems(service: Service) -> list[str]:
+    return [*self_checks.stalls(service.ledger), *filter(None, [service.copier.problem])]
+
+
 @router.get(
     "/healthz",
     summary="Check that storing and delivering both work",
     responses={503: {"model": Health, "description": "One of them has stalled"}},
 )
 async def healthz(service: Running, response: Response) -> Health:
-    problems = self_checks.stalls(service.ledger)
+    problems = _problems(service)
     response.status_code = 503 if problems else 200
     sms = service.settings.sms_problem or "SMS is set up."
     return Health(status="failing" if problems else "ok", problems=problems, sms=sms)
@@ -40,7 +45,7 @@ async def healthz(service: Running, response: Response) -> Health:
 )
 async def read_metrics(service: Running) -> Response:
     homes = service.ledger.cache.homes.values()
-    metrics.HEALTHY.set(not self_checks.stalls(service.ledger))
+    metrics.HEALTHY.set(not _problems(service))
     metrics.OPEN_INCIDENTS.set(sum(home.incident is not None for home in homes))
     metrics.UNFINISHED_DELIVERIES.set(sum(len(home.deliveries) for home in homes))
     metrics.TROUBLES.set(sum(len(troubles.current(home)) for home in homes))

@@ -1,6 +1,7 @@
 """Makes a server that is ready to run, or says plainly why it cannot."""
 
 import logging
+from contextlib import ExitStack
 
 import uvicorn
 
@@ -10,17 +11,53 @@ from app.api.wire import http_server
 from app.clock import Clock
 from app.service.service import Service
 from app.settings import Settings
-from app.storage.database import Database
-from app.storage.migrate import migrate
+from app.storage import recovery
+from app.storage.claim import Claim
+from app.storage.database import Database, StorageError
+from app.storage.migrate import NewerReleaseError, migrate
 
 log = logging.getLogger("hearthwatch")
 
 
-def create_server(settings: Settings, clock: Clock) -> uvicorn.Server:
+def create_server(settings: Settings, clock: Clock, start_afresh: bool = False) -> uvicorn.Server:
     """Raises `StorageError`, `ModelError` or `OSError`."""
     settings.make_data_dir()
     database = Database(settings.database)
-    migrate(database)
+    with ExitStack() as on_failure:
+        claim = on_failure.enter_context(Claim(settings.data_dir, database))
+        on_failure.callback(database.close)
+        if start_afresh:
+            _start_afresh(database, claim)
+        problem = _open(database, claim)
+        service = Service(settings, database, clock, claim)
+        service.store.problem = problem
+        server = _serve(service, settings, database)
+        on_failure.pop_all()
+    return server
+
+
+def _start_afresh(database: Database, claim: Claim) -> None:
+    if recovery.holds_homes(database):
+        raise StorageError("it works and has homes, so --start-afresh is refused. Use a new data folder")
+    if kept := recovery.make_way(database):
+        log.warning("What was left of the database is kept as %s", kept)
+    claim.last_known.remove()
+
+
+def _open(database: Database, claim: Claim) -> str | None:
+    """Migrate the database. Gives why that failed, if the last-known copy can stand in for it."""
+    database.had_homes = claim.last_known.has_homes()
+    try:
+        migrate(database)
+    except StorageError as error:
+        if isinstance(error, NewerReleaseError) or not database.had_homes:
+            raise
+        return str(error)
+    database.had_homes = True  # Nor may a file that goes from now on be replaced by a blank one.
+    return None
+
+
+def _serve(service: Service, settings: Settings, database: Database) -> uvicorn.Server:
     log.info("Storing in %s", database.url.set(query={}))
 
     if settings.admin_token:
@@ -33,5 +70,7 @@ def create_server(settings: Settings, clock: Clock) -> uvicorn.Server:
     if settings.sms_problem:
         log.warning("%s Nobody will be texted or called; sirens work.", settings.sms_problem)
 
-    app = create_app(Service(settings, database, clock), admin_token)
-    return http_server(app)
+    app = create_app(service, admin_token)
+    server = http_server(app)
+    service.on_fatal = lambda: setattr(server, "should_exit", True)
+    return server

@@ -8,7 +8,7 @@ import platform
 import signal
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -22,6 +22,9 @@ M_ARENA_MAX = -8
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets nodes on the home network in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    start_afresh: Annotated[
+        bool, typer.Option("--start-afresh", help="Give up a lost database and its homes, and start empty.")
+    ] = False,
 ) -> None:
     """Bring the database up to date, then serve the API and its dashboard."""
     gc.set_threshold(7000, 5, 10)  # At the default of 700, each batch of requests sets it off.
@@ -31,9 +34,11 @@ def serve(
     settings = read_settings()
     with suppress(OSError):
         settings.make_data_dir()
-        migrate_in_a_child(settings.database)
+        migrate_in_a_child(settings.database, settings.data_dir)
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The networks are far too small to gain from threads.
+    from fastapi import FastAPI
+
     from app.api.server import create_server
     from app.api.wire import listen
     from app.clock import Clock
@@ -47,12 +52,14 @@ def serve(
     except OSError as error:
         stop(f"cannot listen on {host}, port {port}: {error.strerror}")
     try:
-        server = create_server(settings, Clock())
+        server = create_server(settings, Clock(), start_afresh)
     except StorageError as error:
         stop(f"cannot open the database: {error}")
     except (ModelError, OSError) as error:
         stop(str(error))
 
+    # At once, as in a crash: a graceful stop would wait for requests that can never be answered.
+    cast(FastAPI, server.config.app).state.service.on_fatal = lambda: os._exit(1)
     _allow_many_connections()
     gc.freeze()
     address = f"[{host}]" if ":" in host else host

@@ -90,8 +90,8 @@ class ServerProcess:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
-    def start(self) -> None:
-        """Start it, and wait until it is healthy."""
+    def start(self, healthy: bool = True) -> None:
+        """Start it, and wait until it is healthy, or only until it answers."""
         self.data_dir.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
@@ -103,7 +103,7 @@ class ServerProcess:
                 stderr=log,
             )
         try:
-            wait_for(self._is_healthy, "the server to start", timeout=60)
+            wait_for(lambda: self._answers(healthy), "the server to start", timeout=60)
         except BaseException:
             self.kill()
             raise
@@ -136,13 +136,13 @@ class ServerProcess:
         # The child runs this very copy of the code, even if another is installed.
         return inherited | {"PYTHONPATH": str(Path(app.__file__).parents[1])} | self.settings
 
-    def _is_healthy(self) -> bool:
+    def _answers(self, healthy: bool) -> bool:
         if self.process.poll() is not None:
             raise ServerError(
                 f"the server exited with status {self.process.returncode}:\n{self.last_words()}"
             )
         try:
-            return self.api.request("GET", "/healthz").ok
+            return self.api.request("GET", "/healthz").ok or not healthy
         except requests.ConnectionError:
             return False
 

@@ -37,8 +37,16 @@ def parse_url(text: str) -> URL:
     )
 
 
-def connect(url: URL, on_message: Callable[[aiomqtt.Message], None] = lambda message: None) -> aiomqtt.Client:
-    """Messages are handed over as they are read, so a flood waits at the broker and not in our memory."""
+def connect(
+    url: URL,
+    on_message: Callable[[aiomqtt.Message], None] = lambda message: None,
+    client_id: str | None = None,
+    persistent: bool = False,
+) -> aiomqtt.Client:
+    """Messages are handed over as they are read, so a flood waits at the broker and not in our memory.
+
+    For a `persistent` session, the broker keeps QoS 1 messages while the client with this id is away.
+    """
 
     class HandOver(asyncio.Queue[aiomqtt.Message]):
         def put_nowait(self, item: aiomqtt.Message) -> None:
@@ -49,7 +57,8 @@ def connect(url: URL, on_message: Callable[[aiomqtt.Message], None] = lambda mes
         url.port or 0,
         username=url.user,
         password=url.password,
-        identifier=f"hearthwatch-{secrets.token_hex(5)}",
+        identifier=client_id or f"hearthwatch-{secrets.token_hex(5)}",
+        clean_session=not persistent,
         tls_context=ssl.create_default_context() if url.scheme == "mqtts" else None,
         keepalive=KEEPALIVE_S,
         timeout=PATIENCE_S,

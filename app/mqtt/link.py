@@ -2,6 +2,8 @@
 
 Every replica hears every message, and the first to lock the home counts it. So there is no leader to
 replace when one dies, and nothing to agree on while the database is down.
+
+The session is persistent, so what devices send during a restart is waiting at the broker afterwards.
 """
 
 import asyncio
@@ -16,6 +18,7 @@ from yarl import URL
 from app.mqtt import broker, home_assistant
 from app.mqtt.inbox import Inbox
 from app.mqtt.message import Message
+from app.service import replicas
 from app.service.service import Service
 
 TICK_S = 0.1
@@ -23,19 +26,22 @@ RECONNECT_AFTER_S = 0.5
 TELL_HOUSEHOLDS_AFTER_S = 60.0
 """Long enough for a broker to restart."""
 TOPICS_AT_ONCE = 200
+DRAIN_S = 4.0
 
 log = logging.getLogger("hearthwatch")
 
 
 class Link:
     def __init__(self, service: Service, url: str) -> None:
-        self._ledger, self._url = service.ledger, url
+        self._ledger, self._url, self._client_id = service.ledger, url, service.replica_id
         self._inbox = Inbox(service)
         self._home_assistant = home_assistant.HomeAssistant(service.ledger, self._publish)
         self._replica = secrets.randbits(32)
         self._client: aiomqtt.Client | None = None
         self._since: dict[str, float] = {}
         """When each topic was subscribed to on this connection."""
+        self._unrouted: set[str] = set()
+        """Topics that spoke with no node to hear them. The session may hold them from an earlier run."""
         self._connected_at = self._lost_at = self._now()
         self._settled = asyncio.Event()
         """Clear only until the first attempt to connect has ended."""
@@ -65,11 +71,24 @@ class Link:
                 self._inbox.note_broker(away=True)
             await asyncio.sleep(RECONNECT_AFTER_S)
 
+    async def drain(self) -> None:
+        """Judge what has been taken from the broker, which will not send it again."""
+        self._inbox.release_held()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._ledger.sweep(), DRAIN_S)
+
     async def _stay_connected(self, url: URL) -> None:
-        async with broker.connect(url, self._receive) as client:
-            self._client, self._since, self._connected_at = client, {}, self._now()
+        if await replicas.older_one_runs(self._ledger, self._client_id):
+            # It has acted on whatever waits for us, and an old yes must not alarm twice.
+            async with broker.connect(url, client_id=self._client_id):
+                pass
+        # What was waiting arrives at once, before anything is subscribed to.
+        self._inbox.follow_nodes()
+        self._inbox.start_afresh()
+        self._since, self._connected_at = {}, self._now()
+        async with broker.connect(url, self._receive, self._client_id, persistent=True) as client:
+            self._client = client
             self._settled.set()
-            self._inbox.start_afresh()
             self._home_assistant.start_afresh()
             try:
                 async with asyncio.TaskGroup() as tasks:
@@ -93,13 +112,15 @@ class Link:
         self._inbox.follow_nodes()
         wanted = {*self._inbox.routes, *home_assistant.TOPICS}
         new = sorted((wanted - self._since.keys()) | (wanted & self._inbox.to_replay))
-        dropped = self._since.keys() - wanted
+        dropped = (self._since.keys() | self._unrouted) - wanted
+        self._unrouted.clear()
         self._inbox.to_replay.clear()
         if new or dropped:
             self._since = {topic: self._since.get(topic) or self._now() for topic in wanted}
         for start in range(0, len(new), TOPICS_AT_ONCE):
             some = new[start : start + TOPICS_AT_ONCE]
-            codes = await client.subscribe([(topic, 1) for topic in some])
+            # A button is heard at QoS 0, which is not kept for later: an old Hush must not hush a new fire.
+            codes = await client.subscribe([(topic, int(topic in self._inbox.routes)) for topic in some])
             for topic, code in zip(some, codes, strict=True):
                 if getattr(code, "is_failure", False):
                     log.error("The MQTT broker does not let us read %s. Check its access list.", topic)
@@ -121,9 +142,12 @@ class Link:
         topic = sent.topic.value
         since = self._since.get(topic, self._connected_at)
         message = Message(topic, sent.payload, bool(sent.retain), self._replica, since, self._now())
+        if sent.qos and topic not in self._inbox.routes:
+            self._unrouted.add(topic)
         try:
             self._inbox.take(message)
-            self._home_assistant.take(message)
+            if self._since:  # Some brokers keep even QoS 0.
+                self._home_assistant.take(message)
         except Exception:
             log.exception("An MQTT message on %s could not be read.", topic)
 
@@ -150,10 +174,11 @@ async def running(service: Service, url: str) -> AsyncIterator[None]:
     async with service.running():
         link = Link(service, url)
         service.courier.publish = link.publish
-        task = asyncio.create_task(link.run())
+        task = service.start_vital("MQTT link", link.run())
         try:
             yield
         finally:
             task.cancel()
             with suppress(asyncio.CancelledError):
                 await task
+            await link.drain()

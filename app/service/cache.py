@@ -1,11 +1,15 @@
 """This process's copy of every home: what it decides on, and all it has while the database is away."""
 
+import asyncio
+from collections.abc import Iterable
+
 from app.clock import Moment
 from app.incidents.home import Home
 from app.incidents.step import merge
 from app.intake.node import Node
-from app.intake.state import NodeLog, unpack
+from app.intake.state import NodeLog, NodeState, unpack
 from app.storage.loading import Found
+from app.storage.saving import mark_unsaved
 
 
 class Cache:
@@ -13,6 +17,31 @@ class Cache:
         self.homes: dict[int, Home] = {}
         self.nodes: dict[int, Node] = {}
         self.tokens: dict[str, Node] = {}
+        self.changed = asyncio.Event()
+        """Set when the last-known copy may be out of date."""
+        self._touched: dict[int, bool] = {}
+        self._verdicts: dict[int, str] = {}
+
+    def touch(self, home_id: int, verdict_changed: bool = False) -> None:
+        self._touched[home_id] = verdict_changed or self._touched.get(home_id, False)
+        self.changed.set()
+
+    def note_verdict(self, home_id: int, node_id: int, state: NodeState) -> None:
+        verdict = "unconfirmed" if state.confirm_by else state.state
+        if verdict != self._verdicts.get(node_id):
+            self._verdicts[node_id] = verdict
+            self.touch(home_id, verdict_changed=True)
+
+    def take_touched(self) -> dict[int, bool]:
+        """The homes that may have changed since the last call, and whether a node's verdict did."""
+        touched, self._touched = self._touched, {}
+        self.changed.clear()
+        return touched
+
+    def restore(self, homes: Iterable[Home], now: Moment) -> None:
+        """Take in homes from the last-known copy."""
+        for home in homes:
+            self._replace(home, now)
 
     def log_of(self, home: Home, node_id: int) -> NodeLog:
         node_log = home.logs.get(node_id)
@@ -54,6 +83,8 @@ class Cache:
             home.logs = {node_id: log for node_id, log in old.logs.items() if node_id in home.nodes}
             if old.due != old.saved_due:
                 home.wake_by(old.due)
+            if old.version > home.version:  # A backup was restored.
+                mark_unsaved(old)
             if old.unsaved:
                 merge(old, old.unsaved, home, now)
         self.homes[home.id] = home
@@ -62,6 +93,7 @@ class Cache:
 
     def _forget(self, home_id: int) -> Home | None:
         home = self.homes.pop(home_id, None)
+        self.touch(home_id)
         for node in home.nodes.values() if home else ():
             del self.nodes[node.id], self.tokens[node.token_hash]
         return home

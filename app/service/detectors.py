@@ -1,6 +1,7 @@
 """Which detector judges which node: its choice of model, or the retrained one that has taken its place."""
 
 import logging
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from app.intake.judging import AnyDetector
 from app.intake.node import Node
 from app.service.store import Store
 from app.storage import models
+from app.storage.last_known import ModelFiles
 from ml.modelfile import ModelError, decode_model, load_model
 
 log = logging.getLogger("hearthwatch")
@@ -30,7 +32,8 @@ class Detectors:
         self.default, self._circuit_model = default, str(circuit_model or "circuit")
         if circuit_model:
             load_circuit_detector(Circuit(rated_current=1), self._circuit_model)
-        self._in_use: dict[str, int] = {}
+        self.files: ModelFiles = {}
+        self.on_change: Callable[[], None] = lambda: None
         self._models = {default: load_model(default)}
         self._ready: dict[tuple[str | None, str], Detector] = {}
 
@@ -54,15 +57,17 @@ class Detectors:
     async def refresh(self, store: Store) -> None:
         """Take up what was adopted or rolled back, here or on another replica."""
         in_use = await store.read(models.in_use)
-        for kind in in_use.keys() | self._in_use.keys():
-            if in_use.get(kind) == self._in_use.get(kind):
-                continue
-            content = await store.read(models.content, in_use[kind]) if kind in in_use else None
+        if in_use != {kind: model_id for kind, (model_id, _) in self.files.items()}:
+            self.use({kind: (i, await store.read(models.content, i)) for kind, i in in_use.items()})
+
+    def use(self, files: ModelFiles) -> None:
+        for kind in files.keys() | self.files.keys():
             self._models.pop(kind, None)
             try:
-                if content:
-                    self._models[kind] = decode_model(content)
+                if kind in files:
+                    self._models[kind] = decode_model(files[kind][1])
             except ModelError as error:
                 log.error("The shipped %s model is used in place of the retrained one: %s", kind, error)
-            self._ready.clear()
-        self._in_use = in_use
+        self._ready.clear()
+        self.files = files
+        self.on_change()

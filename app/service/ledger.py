@@ -43,6 +43,9 @@ log = logging.getLogger("hearthwatch")
 
 
 class Ledger:
+    loop: asyncio.AbstractEventLoop
+    """Kept, since each look-up costs a system call."""
+
     def __init__(self, store: Store, clock: Clock, detectors: Detectors) -> None:
         self.store, self.clock, self.detectors = store, clock, detectors
         self.cache, self.backlog = Cache(), Backlog()
@@ -54,16 +57,6 @@ class Ledger:
         self._waiting = asyncio.Event()
         self._last_locked: set[int] = set()
         self._read: loading.AlreadyRead | None = None
-
-    async def load(self) -> None:
-        self.loop = asyncio.get_running_loop()  # Kept, since each look-up costs a system call.
-        if last := await self.store.read(loading.read_clock):
-            self.clock.resume(last)
-        await self.detectors.refresh(self.store)
-        now = self.clock.now()
-        with self.store.database.reader.connect() as connection:
-            self.cache.absorb(loading.read_everything(connection), now)
-        self.listening_since = self.swept_at = now.steady
 
     def submit(self, job: Job) -> asyncio.Future[tuple[Any, bool]]:
         self._jobs.append(job)
@@ -210,6 +203,8 @@ class Ledger:
             try:
                 job.result = job.action(home, now)
                 if job.node_id and (node_log := home.logs.get(job.node_id)):
+                    if node_log.opened:
+                        self.cache.note_verdict(home.id, job.node_id, node_log.opened)
                     node_log.rest()  # At once, so that the next job reuses its memory while that is warm.
             except Exception as error:
                 job.fail(error)
@@ -219,6 +214,7 @@ class Ledger:
                 log.exception("The timers of home %d failed, and will run again.", home.id)
                 home.wake_by(now.steady + 1)
             if home.unsaved:
+                self.cache.touch(home.id)
                 for event in home.unsaved.events[logged:]:
                     log_event(home, event)
         return sends
@@ -235,11 +231,8 @@ class Ledger:
             changes.nodes.add(node_id, node_log)
         for home in homes.values():
             changes.add_home(home)
-        if await self.store.step(partial(saving.write, changes=changes, relied_on=self._read), commit=True):
-            saving.mark_saved(homes.values(), logs.values())
-            metrics.READINGS_STORED.inc(changes.nodes.count)
-        else:
-            # Another process wrote to the SQLite file. Merge with what it stored, as after an outage.
-            await self._lock(Wanted(set(homes), whole_homes=set(homes)), [])
-            merged = {i: self.cache.homes[i] for i in homes if i in self.cache.homes}
-            await self._save(merged, set(), set(merged))
+        await self.store.step(partial(saving.write, changes=changes), commit=True)
+        for row in changes.homes:
+            self.cache.touch(row["home"])
+        saving.mark_saved(homes.values(), logs.values())
+        metrics.READINGS_STORED.inc(changes.nodes.count)

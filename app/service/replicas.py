@@ -7,10 +7,31 @@ This is for the moment it stops working: the last known set-up should then be a 
 import asyncio
 from contextlib import suppress
 
+from sqlalchemy import Connection, text
+
 from app.service.ledger import Ledger
 from app.storage import loading
 from app.storage.database import StorageError
 from app.storage.saving import CHANGES_CHANNEL
+
+_LISTEN = f"LISTEN {CHANGES_CHANNEL}"
+_OLDEST = text(
+    "SELECT application_name FROM pg_stat_activity"
+    " WHERE datname = current_database() AND query = :listen ORDER BY backend_start LIMIT 1"
+)
+
+
+async def older_one_runs(ledger: Ledger, replica_id: str) -> bool:
+    """True if another replica has been running for longer than this one. False if that is not known."""
+
+    def oldest(connection: Connection) -> str | None:
+        name: str | None = connection.scalar(_OLDEST, {"listen": _LISTEN})
+        return name
+
+    if not ledger.store.database.is_sqlite and not ledger.store.problem:
+        with suppress(StorageError):
+            return await ledger.store.read(oldest) not in (None, replica_id)
+    return False
 
 
 async def compare(ledger: Ledger) -> None:
@@ -22,16 +43,17 @@ async def compare(ledger: Ledger) -> None:
     await asyncio.gather(*map(ledger.refresh, stale))
 
 
-async def listen(ledger: Ledger) -> None:
+async def listen(ledger: Ledger, replica_id: str) -> None:
     """Returns when the connection is lost. Nothing is replayed, so each new one starts with a comparison."""
     import psycopg
 
     url = ledger.store.database.url
     _, options = ledger.store.database.reader.dialect.create_connect_args(url)
     options = {name: value for name, value in options.items() if name != "context"}
+    options["application_name"] = replica_id
     with suppress(psycopg.Error, StorageError):
         async with await psycopg.AsyncConnection.connect(autocommit=True, **options) as connection:
-            await connection.execute(f"LISTEN {CHANGES_CHANNEL}")
+            await connection.execute(_LISTEN)
             await compare(ledger)
             async with asyncio.TaskGroup() as refreshing:
                 with suppress(psycopg.Error):

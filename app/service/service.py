@@ -2,20 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from typing import Any
 
 from app.clock import Clock
-from app.service import replicas, replies, self_checks
+from app.service import replicas, replies, self_checks, startup
+from app.service.copier import Copier
 from app.service.courier import Courier
 from app.service.detectors import Detectors
 from app.service.filing import file_readings, file_states
 from app.service.ledger import Ledger
+from app.service.outage import OutageNotices
 from app.service.pruning import prune
 from app.service.readings import Intake
 from app.service.store import Store
 from app.settings import Settings
+from app.storage.claim import Claim
 from app.storage.database import Database, StorageError
 from app.storage.retention import checkpoint
 from app.storage.saving import share_clock
@@ -39,19 +43,24 @@ log = logging.getLogger("hearthwatch")
 
 class Service:
     courier: Courier
+    copier: Copier
+    replica_id: str
 
-    def __init__(self, settings: Settings, database: Database, clock: Clock) -> None:
-        self.settings, self.clock = settings, clock
+    def __init__(self, settings: Settings, database: Database, clock: Clock, claim: Claim) -> None:
+        self.settings, self.clock, self.claim = settings, clock, claim
+        self.on_fatal: Callable[[], None] = lambda: None
+        """Ends the process, for its supervisor to start again."""
         self.store = Store(database)
         self.ledger = Ledger(self.store, clock, Detectors(settings.model, settings.circuit_model))
         self.intake = Intake(self.ledger)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        await self.ledger.load()
+        await self._load()
         self.courier = Courier(self.ledger, self.settings)
         self.ledger.dispatch = self.courier.dispatch
-        writing = asyncio.create_task(self.ledger.run())
+        writing = self.start_vital("commit loop", self.ledger.run())
+        copying = self.start_vital("last-known copier", self.copier.run())
         loops = [asyncio.create_task(_every(*loop)) for loop in self._loops()]
         try:
             yield
@@ -64,13 +73,50 @@ class Service:
                 await self._share_clock()
             async with self.store.turn:
                 writing.cancel()
-            await self.store.close()
+            copying.cancel()
+            await self.copier.close()
+            await self.close()
+
+    async def close(self) -> None:
+        await self.store.close()
+        self.claim.close()
+
+    def start_vital(self, name: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Start a task without which the server would seem alive and guard nobody."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelling():
+                error = None if task.cancelled() else task.exception()
+                log.critical("The %s has died, so the server stops.", name, exc_info=error)
+                self.on_fatal()
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(ended)
+        return task
 
     async def prune(self) -> None:
         await prune(self.store, self.settings, self.clock.now().wall)
 
+    async def _load(self) -> None:
+        ledger, copy = self.ledger, self.claim.last_known.read()
+        ledger.loop, self.replica_id = asyncio.get_running_loop(), copy.replica_id
+        await startup.load(ledger, copy)
+        self.copier = Copier(
+            self.claim.last_known, ledger.cache, ledger.detectors, self.clock, copy.replica_id
+        )
+        self.outage_notices = OutageNotices(ledger)
+
+    async def _recover(self) -> None:
+        if self.store.problem:
+            await self.ledger.recover()
+            await replicas.compare(self.ledger)  # It may have homes that the last-known copy had not.
+
     async def _share_clock(self) -> None:
         """Also shows, on an idle service, that the database still takes writes."""
+        if self.store.database.file_is_gone and not self.store.problem:
+            async with self.store.turn:  # SQLite would go on writing to a file that has been deleted.
+                log.error("The database file is gone. %s", startup.HOW_TO_RECOVER)
+                self.store.start_without("its file is gone")
         jump = self.clock.catch_up(await self.store.write(share_clock, self.clock.now()))
         self.ledger.swept_at += jump
         if jump > SHARE_CLOCK_EVERY_S:
@@ -81,7 +127,8 @@ class Service:
         ledger, courier = self.ledger, self.courier
         loops: list[tuple[float, Callable[[], Awaitable[None]], float]] = [
             (SWEEP_EVERY_S, ledger.sweep, 0),
-            (RECOVER_EVERY_S, ledger.recover, 0),
+            (RECOVER_EVERY_S, self._recover, 0),
+            (RECOVER_EVERY_S, self.outage_notices.update, 0),
             (SHARE_CLOCK_EVERY_S, self._share_clock, 0),
             (MODELS_EVERY_S, partial(ledger.detectors.refresh, self.store), MODELS_EVERY_S),
             (COMPARE_EVERY_S, partial(replicas.compare, ledger), COMPARE_EVERY_S),
@@ -99,7 +146,7 @@ class Service:
             loops.append((FILE_A_LANE_EVERY_S, partial(file_readings, self.store, FILE_A_LANE_EVERY_S), 0))
             loops.append((FILE_STATES_EVERY_S, partial(file_states, self.store), FILE_STATES_EVERY_S))
         else:
-            loops.append((RECOVER_EVERY_S, partial(replicas.listen, ledger), 0))
+            loops.append((RECOVER_EVERY_S, partial(replicas.listen, ledger, self.replica_id), 0))
         return loops
 
 

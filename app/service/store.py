@@ -13,6 +13,8 @@ from sqlalchemy import Connection, Subquery, exc
 from app.service.writer import Writer
 from app.storage.arrivals import readings_of
 from app.storage.database import Database, StorageError, explain
+from app.storage.loading import read_everything
+from app.storage.migrate import migrate
 
 PATIENCE_S = 3.0
 """The longest that a database which hangs can hold up an alarm."""
@@ -35,6 +37,12 @@ class Store:
         self._reading = ThreadPoolExecutor(4, "reader")
         self._connection: Connection | None = None
         self._logged: str | None = None
+        self._opened = True
+
+    def start_without(self, problem: str) -> None:
+        """Carry on without a database that could not be opened, until `recover` can open it."""
+        self.problem = self._logged = problem
+        self._opened = False
 
     def readings_of(self, node_id: int) -> Subquery:
         return readings_of(node_id, self.database.is_sqlite)
@@ -85,6 +93,9 @@ class Store:
     async def recover(self, trial: Callable[[Connection], Any]) -> None:
         """Queues behind whatever the writer is stuck in, and holds up nobody."""
         await self._writing.run(self._disconnect)
+        if not self._opened:
+            await self._writing.run(self._open)
+            self._opened = True
         await self._writing.run(partial(self._run, trial, True))
         self.problem = None
 
@@ -94,6 +105,16 @@ class Store:
             await self._writing.run(self.database.close, PATIENCE_S)
         self._writing.stop()
         self._reading.shutdown(wait=False)
+
+    def _open(self) -> None:
+        """Migrate it and read it through, so that a damaged database is never decided on."""
+        self.database.close()  # Another file may have been put in its place.
+        try:
+            migrate(self.database)
+            with self.database.reader.connect() as connection:
+                read_everything(connection)
+        except Exception as error:
+            raise explain(error) from None
 
     def _fail(self, problem: str, bug: Exception | None = None) -> None:
         """A nearly full disk takes each trial and then fails again, which is logged only once."""

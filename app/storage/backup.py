@@ -7,10 +7,9 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import URL, exc, inspect, select
+from sqlalchemy import URL
 
-from app.storage.database import Database, StorageError, explain
-from app.storage.tables import homes
+from app.storage.database import Database, StorageError, keep_private
 
 
 def back_up(database: Database, target: Path) -> None:
@@ -21,8 +20,8 @@ def back_up(database: Database, target: Path) -> None:
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
     try:
-        if database.is_sqlite:
-            _copy_sqlite(Path(str(database.url.database)), partial)
+        if database.file:
+            _copy_sqlite(database.file, partial)
         else:
             _run_postgresql_tool("pg_dump", database.url, "--format=custom", f"--file={partial}")
         partial.replace(target)
@@ -31,17 +30,10 @@ def back_up(database: Database, target: Path) -> None:
 
 
 def restore(database: Database, source: Path) -> None:
-    """Only into a database with no homes, so that a restore can never destroy anything."""
-    try:
-        with database.reader.connect() as connection:
-            in_use = inspect(connection).has_table("homes") and connection.execute(select(homes.c.id)).first()
-    except exc.SQLAlchemyError as error:
-        raise explain(error) from None
-    if in_use:
-        raise StorageError("the database already has homes; restore into a new data folder or database")
-    database.close()
-    if database.is_sqlite:
-        _copy_sqlite(source, Path(str(database.url.database)))
+    """Fill a database that has no homes. Call `recovery.make_way` first, so that nothing is destroyed."""
+    if database.file:
+        keep_private(database.file)
+        _copy_sqlite(source, database.file)
     else:
         options = ("--single-transaction", "--clean", "--if-exists", "--no-owner", "--no-privileges")
         _run_postgresql_tool("pg_restore", database.url, *options, str(source.resolve()))

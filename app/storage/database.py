@@ -1,11 +1,14 @@
 """Connections, set up so that a commit is durable and a sick database fails fast."""
 
 import sqlite3
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
 SQLITE_BUSY_S = 1.0
+SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
 POSTGRESQL_OPTIONS = {
     "connect_timeout": "3",
     "keepalives_idle": "5",
@@ -23,6 +26,16 @@ class StorageError(Exception):
 def explain(error: Exception) -> StorageError:
     cause = error.orig if isinstance(error, exc.DBAPIError) else error
     return StorageError(str(cause).strip().split("\n")[0] or type(cause).__name__)
+
+
+def keep_private(file: Path) -> None:
+    """Create a SQLite file, or mend one, so that only its owner can read it. Its logs take after it."""
+    if not file.exists():
+        file.touch(mode=0o600)
+    for part in (Path(f"{file}{suffix}") for suffix in SQLITE_SUFFIXES):
+        with suppress(OSError):  # It is not there, or is another user's.
+            if part.stat().st_mode & 0o077:
+                part.chmod(0o600)
 
 
 def parse_url(text: str) -> URL:
@@ -50,12 +63,19 @@ class Database:
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
         self.is_sqlite = self.url.drivername == "sqlite"
+        self.file = Path(str(self.url.database)) if self.is_sqlite else None
+        self.had_homes = False
+        """If so, a database that is gone or blank is lost, and no new one may quietly take its place."""
         self.writer = self._engine(writes=True, pool_size=1, max_overflow=0)
         self.reader = self._engine(writes=False, pool_size=4, isolation_level="AUTOCOMMIT")
         self.failures: tuple[type[Exception], ...] = (
             exc.SQLAlchemyError,
             self.writer.dialect.loaded_dbapi.Error,
         )
+
+    @property
+    def file_is_gone(self) -> bool:
+        return self.file is not None and not (self.file.exists() and self.file.stat().st_size)
 
     def close(self) -> None:
         self.reader.dispose()
@@ -67,10 +87,15 @@ class Database:
         engine = create_engine(
             self.url, hide_parameters=True, connect_args={"timeout": SQLITE_BUSY_S}, **options
         )
+        event.listen(engine, "do_connect", self._refuse_to_replace)
         event.listen(engine, "connect", _set_up_writer if writes else _set_up_reader)
         if writes:
             event.listen(engine, "begin", _begin_immediate)
         return engine
+
+    def _refuse_to_replace(self, *_: object) -> None:
+        if self.had_homes and self.file_is_gone:
+            raise sqlite3.OperationalError("its file is gone or empty")
 
 
 def driver_of(connection: Connection) -> Any:

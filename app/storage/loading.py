@@ -16,7 +16,6 @@ from app.intake.state import IDENTITY_FIELDS, ReadingRow
 from app.intake.timeline import YEAR_2020
 from app.storage import tables
 from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
-from app.storage.database import driver_of
 from app.storage.tables import homes, node_states
 
 SWEEP_HOMES = 200
@@ -85,9 +84,8 @@ class Found:
 
 @dataclass(slots=True)
 class AlreadyRead:
-    """SQLite tells a connection when another has written. Until then, nothing needs reading twice."""
+    """A SQLite database has no other writer, so nothing in it needs reading twice."""
 
-    data_version: int | None = None
     homes: set[int] = field(default_factory=set)
     nodes: set[int] = field(default_factory=set)
     waiting: dict[int, StoredState] | None = None
@@ -101,10 +99,7 @@ class AlreadyRead:
 def already_read(connection: Connection) -> AlreadyRead:
     if connection.dialect.name != "sqlite":
         return AlreadyRead()
-    version = driver_of(connection).execute("PRAGMA data_version").fetchone()[0]
-    read: AlreadyRead | None = connection.info.get(AlreadyRead)
-    if read is None or read.data_version != version:
-        read = connection.info[AlreadyRead] = AlreadyRead(version)
+    read: AlreadyRead = connection.info.setdefault(AlreadyRead, AlreadyRead())
     return read
 
 
@@ -123,7 +118,7 @@ def lock(connection: Connection, wanted: Wanted, cached: Mapping[int, Home]) -> 
     states = _read_states(connection, read, node_ids, [*wanted.whole_homes, *(row.id for row in swept)])
     read.homes.update(due)
     changed = read_homes(connection, stale) if stale else []
-    lasting = None if read.data_version is None else read
+    lasting = read if connection.dialect.name == "sqlite" else None
     return Found(due, home_ids - due.keys(), [row.id for row in swept], changed, states, lasting)
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, func, inspect, select, text
 
-from app.storage.database import Database, StorageError, explain
+from app.storage.claim import Claim
+from app.storage.database import Database, StorageError, explain, keep_private
 
 MIGRATION_LOCK = 0x48_57_4D_47
 
@@ -15,13 +16,22 @@ _APP = Path(__file__).parents[1]
 SCRIPTS = _APP / "migrations" if (_APP / "migrations").is_dir() else _APP.parent / "alembic"
 
 
+class NewerReleaseError(StorageError):
+    pass
+
+
 def migrate(database: Database) -> None:
     """Writes nothing if the schema is current, so the service can start on a full or locked database."""
     try:
+        if database.file and not (database.had_homes and database.file_is_gone):
+            with suppress(OSError):  # Connecting names the cause.
+                keep_private(database.file)
         with database.writer.connect():
             pass  # A new SQLite file takes its settings from its first connection.
         with database.reader.connect() as connection:
             current = is_current(connection)
+            if not current and database.had_homes and not inspect(connection).has_table("homes"):
+                raise StorageError("it is blank, though it had homes")
         if not current:
             _upgrade(database)
     except database.failures as error:
@@ -34,11 +44,11 @@ def is_current(connection: Connection) -> bool:
     versioned = inspect(connection).has_table("alembic_version")
     revision = connection.scalar(text("SELECT version_num FROM alembic_version")) if versioned else None
     if revision and revision not in revisions:
-        raise StorageError("it was written by a newer release of Hearthwatch; upgrade this one")
+        raise NewerReleaseError("it was written by a newer release of Hearthwatch; upgrade this one")
     return bool(revision == revisions[-1])
 
 
-def migrate_in_a_child(url: str) -> None:
+def migrate_in_a_child(url: str, data_dir: Path) -> None:
     """Keeps Alembic's 12 MB out of a server that runs for months. Call it before any thread starts.
 
     It reports nothing: whatever fails here fails again, with its message, in the server's own `migrate`.
@@ -50,8 +60,10 @@ def migrate_in_a_child(url: str) -> None:
         return
     with suppress(BaseException):
         database = Database(url)
-        migrate(database)
-        database.close()
+        with Claim(data_dir, database) as claim:
+            database.had_homes = claim.last_known.has_homes()
+            migrate(database)
+            database.close()
     os._exit(0)
 
 

@@ -76,10 +76,7 @@ class Changes:
         self.events += [{"home_id": home.id, **msgspec.structs.asdict(event)} for event in unsaved.events]
 
 
-def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRead | None) -> bool:
-    """False, with nothing written, if another process has written since what was relied on was read."""
-    if relied_on and loading.already_read(connection) is not relied_on:
-        return False
+def write(connection: Connection, changes: Changes) -> None:
     bulk.write(connection, changes.nodes)
     for statement, records in (
         (_UPDATE_HOME, changes.homes),
@@ -91,7 +88,13 @@ def write(connection: Connection, changes: Changes, relied_on: loading.AlreadyRe
         if records:
             connection.execute(statement, records)
     announce(connection, (f"{row['home']} {row['version']}" for row in changes.homes))
-    return True
+
+
+def mark_unsaved(home: Home) -> None:
+    """Have the open incident and unfinished deliveries stored again, for a database that has lost them."""
+    home.changes()
+    for item in filter(None, (home.incident, *home.deliveries.values())):
+        home.save(item)
 
 
 def mark_saved(saved: Iterable[Home], logs: Iterable[NodeLog]) -> None:

@@ -75,14 +75,13 @@ def test_a_fire_is_handled_without_the_database_and_recorded_once(process, siren
 def test_a_commit_that_was_given_up_on_is_not_repeated(impatient, home, monkeypatch, ending):
     write, released = saving.write, threading.Event()
 
-    def slow_write(connection, changes, relied_on):
-        written = write(connection, changes, relied_on)
+    def slow_write(connection, changes):
+        write(connection, changes)
         if changes.incidents and not released.is_set():
             released.wait(30)
             if ending != "lands late":
                 connection.commit()
                 connection.exec_driver_sql("not a statement")
-        return written
 
     monkeypatch.setattr(saving, "write", slow_write)
     later = {"time": START + 10, "smoke": 22}
@@ -114,7 +113,8 @@ def test_a_whole_incident_can_pass_while_the_database_is_away(home):
 
     wait_for(lambda: is_healthy(home.server))
     assert [incident["status"] for incident in home.incidents] == ["closed"]
-    assert [text.split()[0] for text in home.owner.texts] == ["FIRE", "All"]
+    assert [text.split()[0] for text in home.owner.texts if "database" not in text] == ["FIRE", "All"]
+    assert home.owner.told("database cannot be used")
     assert len(home.kitchen.readings) == 31
 
 
@@ -206,11 +206,11 @@ def test_a_bug_in_the_timers_of_one_home_reaches_no_other(home, sirens, monkeypa
 def test_a_disk_with_room_only_for_the_trial_stays_unhealthy_and_is_logged_once(home, monkeypatch, caplog):
     write, failures = saving.write, []
 
-    def no_room_for_readings(connection, changes, relied_on):
+    def no_room_for_readings(connection, changes):
         if changes.nodes.readings:
             failures.append(changes)
             raise OSError
-        return write(connection, changes, relied_on)
+        return write(connection, changes)
 
     def has_failed_again():
         assert not is_healthy(home.server)

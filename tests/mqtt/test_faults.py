@@ -33,6 +33,18 @@ def test_a_lost_broker_is_told_of_and_found_again(radio, home, mosquitto, caplog
     assert home.siren.is_on
 
 
+def test_an_unretained_yes_sent_during_a_restart_sounds(radio, home, mosquitto):
+    radio.add("Attic", "json", "attic")
+    radio.restart_server(lambda: mosquitto.publish("attic", {"smoke": True}))
+    assert home.siren.is_on
+
+
+def test_a_hush_pressed_during_a_restart_is_not_kept_for_later(radio, home, mosquitto):
+    home.kitchen.smoulders()
+    radio.restart_server(lambda: mosquitto.publish(f"hearthwatch/{home.id}/hush", "PRESS"))
+    assert home.siren.is_on and home.incident["status"] == "open"
+
+
 def test_bad_payloads_and_a_flood_stop_nothing(radio, home, mosquitto, caplog):
     attic = radio.add("Attic", "zigbee2mqtt", "z/attic")
     cellar = radio.add("Cellar", "json", "cellar")
@@ -86,8 +98,12 @@ def test_replicas_count_each_message_once_and_outlive_each_other_and_the_databas
         assert len(home.deliveries("sms")) == 1
 
         second.start()
-        first.kill()
         wait_for(lambda: second.log.read_text().count("Connected to") == 2)
+        first.kill()
+        send([5])
+        home.api = attic.server.api = second.api
+        wait_for(lambda: attic.readings[-1]["co"] == 5)
+        assert [reading["co"] for reading in attic.readings[-3:]] == [3, 4, 5], "nothing is heard twice"
         with postgresql_stopped(postgresql):
             mosquitto.publish("attic", {"smoke": True})
             wait_for(lambda: home.owner.told("FIRE"))

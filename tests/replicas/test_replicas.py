@@ -165,22 +165,3 @@ def test_a_hush_through_one_replica_stops_a_siren_that_the_other_started(replica
     home.api.post(f"/v1/incidents/{home.incident['id']}/hush")
     wait_for(lambda: home.siren.is_off)
     assert there.api.call("GET", f"/v1/incidents/{home.incident['id']}")["status"] == "hushed"
-
-
-def test_what_another_process_writes_to_an_sqlite_file_is_not_overwritten(start_server, sirens):
-    here, there = start_server(), start_server()
-    home = Household(here, sirens)
-    for count, server in enumerate([here, here, there, there] * 10):
-        assert post(server, home.kitchen, {"time": count, "smoke": 0}).ok
-
-    assert len(home.kitchen.readings) == 40
-
-
-def test_a_resend_to_another_process_on_an_sqlite_file_is_stored_once(start_server, sirens):
-    here, there = start_server(), start_server()
-    home = Household(here, sirens)
-    for count in range(20):
-        for server in (there, here):
-            assert post(server, home.kitchen, {"time": 1_790_000_000 + count, "smoke": 0}).ok
-
-    assert len(home.kitchen.readings) == 20

@@ -36,9 +36,9 @@ def at(second, smoke=0.0):
     return {"time": START + second, "smoke": smoke}
 
 
-def post_together(home, body, server=None):
+def post_together(home, body):
     """From every node, in one commit. Gives the answers."""
-    server = server or home.server
+    server = home.server
     ledger, turn = server.service.ledger, server.service.store.turn
 
     def post(node):
@@ -168,14 +168,14 @@ def test_the_server_files_by_itself(home, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_any_mix_of_crowds_filing_restarts_and_a_second_process_keeps_every_reading(home, start_server, seed):
-    dice, servers = random.Random(seed), [home.server, start_server()]
+def test_any_mix_of_crowds_filing_and_restarts_keeps_every_reading(home, seed):
+    dice, server = random.Random(seed), home.server
     sent = {node: [0] for node in home.nodes}
     for step in range(1, 25):
-        server, smoke = dice.choice(servers), step / 100
+        smoke = step / 100
         match dice.choice(["crowd", "crowd", "crowd", "alone", "alone", "file", "restart"]):
             case "crowd":
-                assert {answer["stored"] for answer in post_together(home, at(step, smoke), server)} == {1}
+                assert {answer["stored"] for answer in post_together(home, at(step, smoke))} == {1}
                 for values in sent.values():
                     values.append(smoke)
             case "alone":

@@ -62,6 +62,7 @@ def test_a_backup_made_while_serving_restores_a_working_service(
     home.hall.burns()
     assert home.siren.is_on and len(home.incidents) == 2
     assert server.api.post("/v1/homes", name="Mill House")["id"] > home.id
+    server.stop()
     assert "already has homes" in hearthwatch("restore", file, **place).output
 
 

@@ -53,8 +53,8 @@ class Server:
         self.stop()
         self._listener.close()
 
-    def start(self):
-        self._uvicorn = create_server(self.settings, Clock(self.time.monotonic, self.time.wall))
+    def start(self, **options):
+        self._uvicorn = create_server(self.settings, Clock(self.time.monotonic, self.time.wall), **options)
         self.service = self._uvicorn.config.app.state.service
         self._thread = threading.Thread(target=uvloop.run, args=[self._serve()], daemon=True)
         self._thread.start()
@@ -89,6 +89,7 @@ class Server:
         await self._uvicorn.serve([self._listener.dup()])
 
     async def _settle(self):
+        await self.service.outage_notices.update()
         await self.service.ledger.sweep()
         while self.service.courier.tasks:
             await asyncio.wait(self.service.courier.tasks)
