@@ -24,8 +24,9 @@ services:
   hearthwatch:
     build: .
     restart: unless-stopped
-    # Not "service_healthy": it sounds the sirens without PostgreSQL, from the copy that it keeps in /data.
-    depends_on: [postgres]
+    depends_on:
+      postgres:
+        condition: service_healthy
     deploy:
       replicas: ${REPLICAS:-1}
     env_file: .env
