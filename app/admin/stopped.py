@@ -65,4 +65,7 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
         finally:
             server.should_exit = True
             serving.join()
-            asyncio.run(state.service.close())
+            try:
+                asyncio.run(state.service.update_copy())
+            finally:
+                asyncio.run(state.service.close())

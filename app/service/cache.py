@@ -24,7 +24,11 @@ class Cache:
 
     def touch(self, home_id: int, verdict_changed: bool = False) -> None:
         self._touched[home_id] = verdict_changed or self._touched.get(home_id, False)
-        self.changed.set()
+
+    def announce(self) -> None:
+        """Wake the copier. Called once deliveries are on their way, so that it takes no time from them."""
+        if self._touched:
+            self.changed.set()
 
     def note_verdict(self, home_id: int, node_id: int, state: NodeState) -> None:
         verdict = "unconfirmed" if state.confirm_by else state.state

@@ -141,6 +141,7 @@ class Ledger:
             self.dispatch(home, delivery)
         for job in jobs:
             job.finish(stored)
+        self.cache.announce()
         return stored and sweep and (len(swept) == SWEEP_HOMES or bool(self.backlog.homes))
 
     def _wanted(self, jobs: list[Job], sweep: bool) -> Wanted:

@@ -77,6 +77,12 @@ class Service:
             await self.copier.close()
             await self.close()
 
+    async def update_copy(self) -> None:
+        """Bring the last-known copy up to date after edits to a stopped server's database."""
+        self.ledger = Ledger(self.store, self.clock, self.ledger.detectors)
+        await self._load()
+        await self.copier.close()
+
     async def close(self) -> None:
         await self.store.close()
         self.claim.close()

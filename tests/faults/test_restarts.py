@@ -1,6 +1,7 @@
 """The server starts, sounds and remembers, whatever has become of its database."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from app.demo.standin import wait_for
 from app.storage.claim import Claim, InUseError
 from app.storage.database import Database, StorageError
+from tests.api.test_models import variant
 from tests.faults import outages
 from tests.faults.test_database import FIRE, is_healthy
 from tests.storage.test_backup import hearthwatch
@@ -175,6 +177,39 @@ def test_starting_afresh_is_deliberate_and_never_drops_a_working_database(home):
 
     home.server.start(start_afresh=True)
     assert is_healthy(home.server) and list(home.api.items("/v1/homes")) == []
+
+
+def test_what_is_set_up_while_the_server_is_stopped_reaches_the_copy(home, tmp_path):
+    home.server.stop()
+    added = hearthwatch("setup", "--home", home.id, "--node", "Attic", "--json", data_dir=tmp_path / "data")
+    home.kitchen.token = re.search(r"hw_node_[\w-]+", added.output)[0]
+    lose_database(home)
+    home.server.start()
+
+    assert home.kitchen.posts(FIRE).json()["state"] == "alarm"
+    wait_for(lambda: home.owner.told("FIRE in Attic"))
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_blank_postgresql_is_not_taken_for_a_new_one_and_is_rebuilt_on_request(home, database_url):
+    home.server.stop()
+    with outages.postgresql_locked(database_url, "DROP SCHEMA public CASCADE; CREATE SCHEMA public; COMMIT"):
+        home.server.start()
+    assert home.kitchen.posts(FIRE).json()["state"] == "alarm" and not is_healthy(home.server)
+
+    home.server.stop()
+    place = {"data_dir": home.server.settings.data_dir, "database_url": database_url}
+    assert hearthwatch("restore", "--last-known", **place).exit_code == 0
+    home.server.start()
+    assert home.incident["status"] == "open" and home.add_node("Attic").id > home.hall.id
+
+
+def test_a_retrained_model_is_used_from_the_copy(home):
+    home.api.call("POST", "/v1/models", data=variant(-0.3))
+    adopted = home.server.service.ledger.detectors.files
+    lose_database(home)
+    home.server.start()
+    assert adopted and home.server.service.ledger.detectors.files == adopted
 
 
 def test_another_database_is_not_given_the_homes_of_the_last(home, start_server, tmp_path):
