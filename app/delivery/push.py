@@ -105,7 +105,7 @@ def _notify(url: str, delivery: Delivery, link: str | None) -> Outcome:
     if service is None:
         return Outcome("failed", "Apprise cannot use their `apprise_url`. Set it again.")
     service.optional = False  # Or `?optional=yes` would report a failure as a success.
-    kinds = {"warning": NotifyType.WARNING, "trouble": NotifyType.WARNING, "all_clear": NotifyType.SUCCESS}
+    kinds = {"warning": NotifyType.WARNING, "trouble": NotifyType.WARNING}
     body, body_format = _compose(service, delivery.text, link)
     with Apprise(service, _asset()).notify(
         body,

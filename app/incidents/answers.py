@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from app.clock import Moment
-from app.incidents import lifecycle, links, outbox, wording
+from app.incidents import lifecycle, links, outbox, troubles, wording
 from app.incidents.home import Contact, Delivery, Home, RefusedError
 from app.incidents.incident import Incident
 
@@ -93,7 +93,9 @@ def take_reply(
     action = WORDS.get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
     meant = _homes_meant(words[1:] if has_several_homes else [], alarming)
     texted = f"{contact.name} texted {reply.body[:160]!r}"
-    if not action or (action == "ack" and not home.incident) or (meant and home.id not in meant):
+    if troubles.note_opt_out(home, contact, reply.body, now):
+        home.record(now, "reply", f"{texted}, which blocks every later text.")
+    elif not action or (action == "ack" and not home.incident) or (meant and home.id not in meant):
         home.record(now, "reply", f"{texted}, which changes nothing.")
     elif alarming and not meant:
         home.record(now, "reply", f"{texted}, and was asked for which home.")
@@ -118,10 +120,10 @@ def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Repl
         for d in home.deliveries.values()
     ):
         return incident.revision - 1
-    if reply.sent_at is None or incident.twilio_opened_at is None:
+    if reply.sent_at is None or incident.twilio_revised is None:
         return incident.revision
-    # Twilio rounds its times down to the second.
-    return revision_at(incident, incident.opened_steady + reply.sent_at + 1 - incident.twilio_opened_at)
+    revision, told_at = incident.twilio_revised
+    return revision - (reply.sent_at < told_at)
 
 
 def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:

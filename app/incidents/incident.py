@@ -37,6 +37,8 @@ class Incident(Struct):
     called_early: list[int] = []
     twilio_opened_at: float | None = None
     """When it opened, by Twilio's clock. Only replies from then on are about this incident."""
+    twilio_revised: tuple[int, float] | None = None
+    """A revision, and when its first text or call left, by Twilio's clock."""
     closed_at: float | None = None
     closed_by: str | None = None
     revision: int = 0

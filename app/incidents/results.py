@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from app.clock import Moment
-from app.incidents import escalation, outbox, outputs, troubles
+from app.incidents import escalation, links, outbox, outputs, troubles
 from app.incidents.home import Delivery, Home, Siren
 
 RETRY_AFTER_S = (0.5, 1, 2, 4, 8, 15, 30)
@@ -82,6 +82,11 @@ def finish_claimed(home: Home, claimed: Delivery, outcome: Outcome, now: Moment)
         age = int(now.steady - incident.opened_steady)
         incident.twilio_opened_at = (outcome.provider_time or now.wall) - age
         home.save(incident)
+    if incident and incident.id == claimed.incident_id and claimed.link and outcome.provider_time:
+        revision = links.revision_of(claimed.link)
+        if not incident.twilio_revised or incident.twilio_revised[0] < revision:
+            incident.twilio_revised = revision, outcome.provider_time
+            home.save(incident)
     finish(home, claimed.id, claimed.attempts, outcome, now)
 
 

@@ -145,16 +145,18 @@ def test_a_reply_that_is_polled_late_does_not_cover_a_later_room(home, word):
     ledger = home.server.service.ledger
 
     def polled(seconds_in):
-        sent_at = ledger.cache.homes[home.id].incident.twilio_opened_at + seconds_in
+        incident = ledger.cache.homes[home.id].incident
+        sent_at = incident.twilio_revised[1] + seconds_in
         home.server.run(replies.route(ledger, [Reply(f"SM{seconds_in}", home.owner.phone, word, sent_at)]))
         home.server.settle()
 
     home.kitchen.smoulders()
     home.hall.smoulders()
-    polled(5)
+    ledger.cache.homes[home.id].incident.twilio_opened_at -= 30  # The mock's clock does not skip.
+    polled(-1)
     assert home.incident["status"] == "open" and home.owner.told("Now: FIRE in Kitchen and Hall")
 
-    polled(70)
+    home.owner.replies(word)
     assert home.incident["status"] != "open"
 
 
