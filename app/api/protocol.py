@@ -6,13 +6,19 @@ from collections.abc import Callable
 from math import inf
 from typing import Any, cast
 
+import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from app.api import limits
 from app.api.connections import ConnectionTable
 
-_FIELDS = re.compile(rb"\n(authorization|content-length|transfer-encoding|upgrade):([^\r]*)")
+_FIELDS = re.compile(
+    rb"\n(?:content-length:[ \t]*(\d{1,18}+)(?!\d)|authorization:[ \t]*bearer ([^\r]+)"
+    rb"|(content-length|transfer-encoding|upgrade):)",
+    re.IGNORECASE,
+)
+_FINAL_ANSWERS = frozenset(b"HTTP/1.1 %d" % digit for digit in (2, 3, 4, 5))
 _UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*", re.IGNORECASE)
 _HEAD_TOO_LARGE = f"A request may have {limits.HEADERS} headers, in {limits.HEAD_BYTES // 1024} KiB."
 
@@ -41,7 +47,8 @@ class LimitedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._socket, self.address = transport, self.client[0] if self.client else ""
-        self.transport = cast(asyncio.Transport, _Joining(transport, self.loop))
+        self._joining = _Joining(transport)
+        self.transport = cast(asyncio.Transport, self._joining)
         self._table.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -81,11 +88,14 @@ class LimitedProtocol(HttpToolsProtocol):
     def on_response_complete(self) -> None:
         """In place of uvicorn's, which sets a timer for every request."""
         self._answering = False
-        self.cycle.body = bytearray()
-        if self.transport.is_closing():
-            self._write_by = self._table.now + limits.UNREAD_ANSWER_S
+        if self._joining.head:
+            self._joining.write(b"")
+        if self.cycle.body:
+            self.cycle.body.clear()
+        if self._socket.is_closing():
             return
-        self.flow.resume_reading()
+        if self.flow.read_paused:
+            self.flow.resume_reading()
         if not self._request_left:
             self._await_request()
 
@@ -128,31 +138,27 @@ class LimitedProtocol(HttpToolsProtocol):
             else:
                 self._note_buffered()
             return False
-        head = unread[:end]
-        if head.count(b"\n") > limits.HEADERS:
+        if end > 2 * limits.HEADERS and unread.count(b"\n", 0, end) > limits.HEADERS:
             self._refuse(431, _HEAD_TOO_LARGE)
             return False
 
-        length, caller, rewrite = 0, None, False
-        for field in _FIELDS.finditer(head.lower()):
-            name, value = field.groups()
-            if name == b"content-length":
-                value = value.strip()
-                if len(value) > 18 or not value.isdigit():
-                    self._refuse(400, "Content-Length must be a number of bytes.")
-                    return False
-                length = int(value)
-            elif name == b"authorization":
-                value = head[field.start(2) : field.end()].lstrip()
-                if value[:7].lower() == b"bearer ":
-                    caller = self._identify(value[7:].strip())
+        length, token, rewrite = 0, b"", False
+        for digits, bearer, other in _FIELDS.findall(unread, 0, end):
+            if digits:
+                length = int(digits)
+            elif bearer:
+                token = token or bearer.strip()
+            elif other.lower() == b"content-length":
+                self._refuse(400, "Content-Length must be a number of bytes.")
+                return False
             else:
                 rewrite = True
-                self._chunked |= name == b"transfer-encoding"
+                self._chunked |= other.lower() == b"transfer-encoding"
+        caller = self._identify(token) if token else None
         self._caller, self._content_length, self._starting = caller, length, True
         if rewrite:
             # The parser would take the body after an offer to upgrade for another protocol's data.
-            head = _UPGRADE.sub(b"", head)
+            head = _UPGRADE.sub(b"", unread[:end])
             if self._chunked:  # Only the parser knows where it ends, so no request may follow it.
                 head += b"\r\nConnection: close"
                 length = limits.CHUNKED_BYTES if caller else limits.ANONYMOUS_CHUNKED_BYTES
@@ -166,15 +172,24 @@ class LimitedProtocol(HttpToolsProtocol):
         return True
 
     def _parse(self) -> None:
-        left = self._request_left
-        data, self._unread = self._unread[:left], self._unread[left:].lstrip(b"\r\n")
+        data, left = self._unread, self._request_left
+        if len(data) > left:
+            data, self._unread = data[:left], data[left:].lstrip(b"\r\n")
+        else:
+            self._unread = b""
         self._request_left = left - len(data)
-        super().data_received(data)
-        if self._starting:
+        previous, valid = self.cycle, True
+        try:
+            self.parser.feed_data(data)
+        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            valid = False
+        if self.cycle is not previous:
             self._starting, self._answering = False, True
-            if self.scope:
-                self.scope.update(caller=self._caller, content_length=self._content_length)  # type: ignore[call-arg]
-        if self._chunked and not self._socket.is_closing():
+            scope: Any = self.scope
+            scope["caller"], scope["content_length"] = self._caller, self._content_length
+        if not valid or self._starting:
+            self._refuse(400, "This is not a valid HTTP/1.1 request.")
+        elif self._chunked:
             if not self.cycle.more_body:
                 self._request_left = 0
             elif not self._request_left or len(self.headers) > 2 * limits.HEADERS:
@@ -205,27 +220,24 @@ class LimitedProtocol(HttpToolsProtocol):
 
 
 class _Joining:
-    """Joins what is written in one turn of the event loop, so that an answer leaves in one packet.
+    """Holds an answer's head back until its body comes, so that both leave in one packet.
 
     It has as much of a transport as uvicorn uses.
     """
 
-    __slots__ = ("_call_soon", "_transport", "_unsent", "is_closing")
+    __slots__ = ("_transport", "head", "is_closing")
 
-    def __init__(self, transport: asyncio.Transport, loop: asyncio.AbstractEventLoop) -> None:
-        self._transport, self._call_soon, self.is_closing = transport, loop.call_soon, transport.is_closing
-        self._unsent = b""
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self.is_closing, self.head = transport, transport.is_closing, b""
 
     def write(self, data: bytes) -> None:
-        if not self._unsent:
-            self._call_soon(self._flush)
-        self._unsent += data
+        if not self.head and data[:10] in _FINAL_ANSWERS:
+            self.head = data
+        else:
+            data, self.head = self.head + data, b""
+            if not self.is_closing():
+                self._transport.write(data)
 
     def close(self) -> None:
-        self._flush()
+        self.write(b"")
         self._transport.close()
-
-    def _flush(self) -> None:
-        unsent, self._unsent = self._unsent, b""
-        if not self.is_closing():
-            self._transport.write(unsent)

@@ -1,5 +1,6 @@
 import json
 import socket
+import sys
 from contextlib import ExitStack, suppress
 from http.client import HTTPResponse
 from urllib.parse import urlencode, urlsplit
@@ -15,9 +16,9 @@ HEALTH = b"GET /healthz HTTP/1.1\r\n\r\n"
 
 @pytest.fixture
 def connect(server):
-    def connect(request=b""):
+    def connect(request=b"", source="127.0.0.1"):
         address = ("127.0.0.1", urlsplit(server.url).port)
-        connection = connections.enter_context(socket.create_connection(address, timeout=30))
+        connection = connections.enter_context(socket.create_connection(address, 30, (source, 0)))
         connection.sendall(request)
         return connection
 
@@ -79,6 +80,11 @@ def post(path, length, token="none"):
 )
 def test_a_head_is_limited_in_size_and_form(connect, rest, status):
     assert answer(connect(b"GET /healthz HTTP/1.1\r\n" + rest))[0] == status
+
+
+@pytest.mark.parametrize("sent", [b"PRI * HTTP/2.0\r\n\r\n", b"\x16\x03\x01", b"CONNECT / HTTP/1.1\r\n\r\n"])
+def test_another_protocol_is_refused_at_once(connect, sent):
+    assert answer(connect(sent))[0] == 400
 
 
 def test_a_token_earlier_on_the_connection_lifts_no_limit(home, connect):
@@ -166,6 +172,27 @@ def test_a_full_table_drops_the_oldest_anonymous_connection_and_a_fire_gets_in(h
     assert answer(trusted)[0] == answer(idle[-1])[0] == 200
     home.server.settle()
     assert home.siren.is_on
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs a second loopback address")
+def test_one_machine_cannot_crowd_out_a_node_that_is_slow_to_speak(home, connect, table):
+    table.capacity = 20
+    slow = connect(source="127.0.0.2")
+    for _ in range(60):
+        connect()
+    assert answer(connect(HEALTH))[0] == 200
+
+    slow.sendall(head(home.kitchen, BODY) + BODY)
+    assert answer(slow)[0] == 200
+
+
+def test_anonymous_requests_wait_their_turn_and_a_node_does_not(home, connect, table, monkeypatch):
+    monkeypatch.setattr(limits, "ANONYMOUS_TURN_S", 3600)
+    assert answer(connect(HEALTH))[0] == 200
+    connect(HEALTH)
+
+    assert answer(connect(head(home.kitchen, BODY) + BODY))[0] == 200
+    wait_for(lambda: table._waiting.count == 1, "the second to be queued")
 
 
 def test_a_table_full_of_nodes_has_room_for_one_more(home, connect, table):

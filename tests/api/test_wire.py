@@ -64,6 +64,12 @@ def test_a_board_may_send_a_byte_at_a_time_and_a_line_break_after_the_body(home,
         assert wire.recv(4096).endswith(b'"stored":1}')
 
 
+def test_an_answer_without_a_body_is_not_held_back(wire):
+    wire.sendall(b"HEAD /static/icon.svg HTTP/1.1\r\n\r\n")
+
+    assert wire.recv(4096).startswith(b"HTTP/1.1 200")
+
+
 def test_a_chunked_body_is_judged(home):
     answer = home.api.call("POST", "/v1/readings", home.kitchen.token, data=iter([BODY[:5], BODY[5:]]))
 
