@@ -12,7 +12,6 @@ from app.api.access import node_bearer, problems
 from app.detect.verdict import Hazard, State
 from app.intake.node import Node
 from app.intake.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
-from app.intake.sensors import Meter, Sensor
 from app.service import metrics
 from app.service.readings import REQUESTS_PER_S, UnknownTokenError, hash_token
 from app.service.service import Service
@@ -82,6 +81,9 @@ class ReadingsEndpoint(Response):
         try:
             reports, ignored = read_reports(body, node.units, node.calibration, node.kind)
             answer, stored = await self._submit(self._intake.job(node, reports))
+        except UnusableError as error:
+            await self._submit(self._intake.refusal(node, error))
+            raise
         finally:
             if bulk:
                 self._bulk_slots.release()
@@ -118,7 +120,7 @@ class Judgement(BaseModel):
     fire_probability: float = Field(examples=[0.0])
     stored: int = Field(description="How many were new; a resent reading is stored once", examples=[1])
     hazards: list[Hazard] = Field([], description="What a warning or an alarm is about", examples=[[]])
-    faults: list[Sensor | Meter] = Field(
+    faults: list[str] = Field(
         [], description="Sensors whose value could not be used", examples=[[]]
     )
     problems: list[str] = Field([], description="Readings of an array that could not be used", examples=[[]])
