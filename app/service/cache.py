@@ -20,7 +20,7 @@ class Cache:
         self.changed = asyncio.Event()
         """Set when the last-known copy may be out of date."""
         self._touched: dict[int, bool] = {}
-        self._verdicts: dict[int, str] = {}
+        self._verdicts: dict[int, tuple[str, bool]] = {}
 
     def touch(self, home_id: int, verdict_changed: bool = False) -> None:
         self._touched[home_id] = verdict_changed or self._touched.get(home_id, False)
@@ -31,7 +31,7 @@ class Cache:
             self.changed.set()
 
     def note_verdict(self, home_id: int, node_id: int, state: NodeState) -> None:
-        verdict = "unconfirmed" if state.confirm_by else state.state
+        verdict = state.state, state.confirm_by is None
         if verdict != self._verdicts.get(node_id):
             self._verdicts[node_id] = verdict
             self.touch(home_id, verdict_changed=True)

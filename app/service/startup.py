@@ -42,6 +42,9 @@ async def _load_database(ledger: Ledger, copy: Contents) -> None:
             for home in found.changed
             if home.id in copy.homes and _is_ahead(connection, copy.homes[home.id], home)
         ]
+    for home_id in copy.homes.keys() - {home.id for home in found.changed}:
+        if (home := copy.homes[home_id]).incident:
+            log.warning("%s had an open alarm, and is not in this database. Check its sirens.", home.name)
     _resume(ledger, last, copy.clock)
     ledger.cache.restore(ahead, ledger.clock.now())
     ledger.cache.absorb(found, ledger.clock.now())

@@ -19,6 +19,7 @@ import requests
 from app.demo.server import Api
 from app.demo.standin import wait_for
 from app.storage.arrivals import CROWD
+from app.storage.last_known import LastKnown
 from tests.support.household import Household
 
 KILLS = int(os.environ.get("KILLS", 3))
@@ -179,6 +180,9 @@ def test_a_kill_in_mid_delivery_is_made_good_and_silence_still_confirms_danger(p
     twilio.mend()
     with closing(sqlite3.connect(process.data_dir / "hearthwatch.db")) as database, database:
         database.execute("UPDATE clock SET wall = wall - 28")  # As if it had been dead for that long.
+    copy = LastKnown(min(process.data_dir.glob("last-known-*")))
+    steady, wall = copy.read().clock
+    copy.write({}, {"clock": (steady, wall - 28)}, whole=False)
     process.start()
 
     wait_for(fire.has_reached_everyone, timeout=60)
