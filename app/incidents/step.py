@@ -11,7 +11,7 @@ def follow_up(home: Home, now: Moment) -> list[Delivery]:
         lifecycle.advance(home, now)
     if home.memory.troubles:
         troubles.advance(home, now)
-    return outbox.claim(home, now) if home.deliveries else []
+    return outbox.claim(home, now) if home.deliveries or home.memory.may_be_on else []
 
 
 def merge(ours: Home, unsaved: Unsaved, stored: Home, now: Moment) -> None:
