@@ -13,8 +13,8 @@ from sqlalchemy import insert, text
 
 from app.demo.server import ServerProcess, free_port
 from app.demo.standin import wait_for
-from app.intake.state import NodeState, pack
-from app.service.readings import hash_token
+from app.ingest.state import NodeState, pack
+from app.runtime.readings import hash_token
 from app.storage import tables
 from app.storage.database import Database
 from app.storage.migrate import migrate

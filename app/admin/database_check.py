@@ -10,7 +10,7 @@ from sqlalchemy import exc, select
 
 from app.admin.finding import Finding
 from app.incidents.home import Home
-from app.service.startup import HOW_TO_RECOVER
+from app.runtime.startup import HOW_TO_RECOVER
 from app.settings import Settings
 from app.storage import models
 from app.storage.database import Database, StorageError, explain

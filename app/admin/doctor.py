@@ -8,9 +8,9 @@ from app.admin.database_check import Contents, check_database
 from app.admin.finding import Finding
 from app.admin.home_checks import check_homes
 from app.admin.twilio_account import check_twilio
-from app.mqtt.broker import check_broker
+from app.devices.broker import check_broker
 from app.settings import Settings
-from ml.modelfile import ModelError, decode_model, load_model
+from ml.models.files import ModelError, decode_model, load_model
 
 TWILIO_SETTINGS = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from app.admin.finding import Finding
 from app.admin.summary import CONSEQUENCES
-from app.delivery import push
-from app.delivery.siren import NO_BROKER, Sirens
+from app.channels import push
+from app.channels.siren import NO_BROKER, Sirens
+from app.domain.node import Node
 from app.incidents import troubles
 from app.incidents.home import Contact, Home, Siren
-from app.intake import coarse
-from app.intake.node import Node
-from app.service.self_checks import PROBES_AT_ONCE
+from app.ingest import coarse
+from app.runtime.self_checks import PROBES_AT_ONCE
 from app.settings import Settings
 
 

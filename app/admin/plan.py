@@ -10,7 +10,7 @@ from app.api.contacts import NewContact
 from app.api.homes import NewHome
 from app.api.node_fields import NewNode
 from app.api.siren_settings import NewSiren
-from app.delivery import push
+from app.channels import push
 
 Kind = Literal["home", "node", "contact", "siren"]
 MODELS: dict[Kind, type[BaseModel]] = {

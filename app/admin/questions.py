@@ -7,8 +7,8 @@ import typer
 
 from app.admin.client import AdminError
 from app.admin.plan import Kind, Part, Plan, find_home
-from app.delivery.presets import SETTINGS
-from app.mqtt.source import Format
+from app.channels.presets import SETTINGS
+from app.devices.source import Format
 
 TOPICS = {
     "esphome": "Its topic_prefix, such as kitchen",

@@ -14,21 +14,21 @@ from app.api.server import create_server, log
 from app.api.wire import listen
 from app.clock import Clock, Moment
 from app.incidents.home import Home
-from app.service import startup
-from app.service.ledger import Ledger
+from app.runtime import startup
+from app.runtime.commit_loop import CommitLoop
 from app.settings import Settings
 from app.storage.database import StorageError
 from app.storage.last_known import Contents
-from ml.modelfile import ModelError
+from ml.models.files import ModelError
 
 T = TypeVar("T")
 
 
-class _IdleLedger(Ledger):
+class _IdleLedger(CommitLoop):
     """Shows homes and decides nothing, so whatever is due stays due until the real server starts."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        vars(self).update(vars(ledger))
+    def __init__(self, commit_loop: CommitLoop) -> None:
+        vars(self).update(vars(commit_loop))
 
     async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
         await startup.load(self, Contents())
@@ -56,7 +56,7 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
     if problem := state.service.store.problem:
         asyncio.run(state.service.close())
         raise AdminError(f"cannot open the database: {problem}. {startup.HOW_TO_RECOVER.removesuffix('.')}")
-    state.service.ledger = _IdleLedger(state.service.ledger)
+    state.service.commit_loop = _IdleLedger(state.service.commit_loop)
     with listen("127.0.0.1", 0) as listener:
         serving = threading.Thread(target=server.run, args=[[listener.dup()]], daemon=True)
         serving.start()

@@ -5,8 +5,8 @@ from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
 from app.admin.finding import Finding
-from app.delivery.twilio import TIMEOUT_S
-from app.delivery.twilio_results import of_refusal
+from app.channels.twilio import TIMEOUT_S
+from app.channels.twilio_results import of_refusal
 from app.settings import Settings
 
 

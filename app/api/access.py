@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from app.service.service import Service
+from app.runtime.service import Service
 
 admin_bearer = HTTPBearer(
     scheme_name="AdminToken",

@@ -33,15 +33,15 @@ from app.api import (
     sirens,
     twilio,
 )
-from app.api.page import routes as page
-from app.api.page.rendering import STATIC
+from app.domain.node import Node
 from app.incidents.home import RefusedError
-from app.intake.node import Node
-from app.intake.report import MAX_BODY_BYTES
-from app.service.readings import hash_token
-from app.service.service import Service
+from app.ingest.report import MAX_BODY_BYTES
+from app.runtime.readings import hash_token
+from app.runtime.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
+from app.web import routes as page
+from app.web.rendering import STATIC
 
 DESCRIPTION = """
 A self-hosted fire alarm service. **It adds to certified smoke alarms and does not replace them.**
@@ -116,7 +116,7 @@ def create_app(service: Service, admin_token: str) -> Application:
     )
     app.state.service, app.state.admin_token = service, admin_token
     app.readings = app.state.readings = readings.ReadingsEndpoint(service)
-    app.node_tokens = service.ledger.cache.tokens
+    app.node_tokens = service.commit_loop.cache.tokens
     for module in ROUTES:
         app.include_router(module.router)
     app.include_router(links.router, max_body_size=limits.FORM_BYTES)
@@ -151,7 +151,7 @@ def _serve_schema(app: FastAPI) -> None:
 
 def _running(service: Service) -> AbstractAsyncContextManager[None]:
     if url := service.settings.mqtt_url:
-        from app.mqtt import link
+        from app.devices import link
 
         return link.running(service, url.get_secret_value())
     return service.running()

@@ -11,8 +11,8 @@ from app.api import editing
 from app.api.access import Id, Running, admin_router
 from app.api.fields import Body, Name
 from app.api.paging import Page, Paging
-from app.delivery import push
-from app.service.service import Service
+from app.channels import push
+from app.runtime.service import Service
 from app.storage.tables import contacts, homes
 
 router = admin_router("Contacts")

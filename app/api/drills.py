@@ -13,7 +13,7 @@ from app.api.records import DeliveryOut
 from app.clock import Moment
 from app.incidents import answers
 from app.incidents.home import Delivery, Home
-from app.service.service import Service
+from app.runtime.service import Service
 from app.storage.tables import contacts, deliveries, sirens
 
 router = admin_router("Tests")
@@ -50,7 +50,7 @@ def _undecided(delivery: DeliveryOut) -> bool:
 async def _test(
     service: Service, home_id: int, start: Callable[[Home, Moment], list[Delivery]]
 ) -> Page[DeliveryOut]:
-    ids = [delivery.id for delivery in await service.ledger.change(home_id, start)]
+    ids = [delivery.id for delivery in await service.commit_loop.change(home_id, start)]
     for _ in range(int(WAIT_S / LOOK_EVERY_S)):
         page = await Pager(service, 1000, None).of(deliveries, DeliveryOut.of_row, deliveries.c.id.in_(ids))
         if not any(map(_undecided, page.items)):

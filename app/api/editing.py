@@ -9,7 +9,7 @@ from sqlalchemy import RowMapping, Table
 from app.clock import Moment
 from app.incidents import outbox, outputs
 from app.incidents.home import Home
-from app.service.service import Service
+from app.runtime.service import Service
 from app.storage import setup, tables
 
 
@@ -31,7 +31,7 @@ async def remove(
     """`check` may refuse it, given the home as it stands."""
     if check:
         row = await get(service, table, item_id)
-        await service.ledger.change(setup.home_id(row), lambda home, now: check(home))
+        await service.commit_loop.change(setup.home_id(row), lambda home, now: check(home))
     await _in_force(service, table, await service.store.write(setup.remove, table, item_id))
 
 
@@ -42,5 +42,5 @@ async def _in_force(service: Service, table: Table, row: RowMapping) -> RowMappi
             outputs.repeat_on(home, now)
 
     with suppress(setup.NotFoundError):
-        await service.ledger.change(setup.home_id(row), follow)
+        await service.commit_loop.change(setup.home_id(row), follow)
     return row

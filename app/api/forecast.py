@@ -57,8 +57,8 @@ async def forecast(
 
 
 def _answer(table: bytes, target: str, region: str | None) -> dict[str, Any]:
+    from ml.datasets.tables import RecordingError
     from ml.forecast.outlook import outlook
-    from ml.tables import RecordingError
 
     try:
         return asdict(outlook("body", table, target, region))

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from app.api.access import Running
 from app.incidents import troubles
-from app.service import metrics, self_checks
-from app.service.service import Service
+from app.runtime import metrics, self_checks
+from app.runtime.service import Service
 
 router = APIRouter(tags=["Monitoring"])
 
@@ -22,7 +22,7 @@ class Health(BaseModel):
 
 
 def _problems(service: Service) -> list[str]:
-    return [*self_checks.stalls(service.ledger), *filter(None, [service.copier.problem])]
+    return [*self_checks.stalls(service.commit_loop), *filter(None, [service.copier.problem])]
 
 
 @router.get(
@@ -44,7 +44,7 @@ async def healthz(service: Running, response: Response) -> Health:
     responses={200: {"content": {"text/plain": {"example": "hearthwatch_healthy 1.0"}}}},
 )
 async def read_metrics(service: Running) -> Response:
-    homes = service.ledger.cache.homes.values()
+    homes = service.commit_loop.cache.homes.values()
     metrics.HEALTHY.set(not _problems(service))
     metrics.OPEN_INCIDENTS.set(sum(home.incident is not None for home in homes))
     metrics.UNFINISHED_DELIVERIES.set(sum(len(home.deliveries) for home in homes))

@@ -12,8 +12,8 @@ from app.api import editing
 from app.api.access import Id, Running, admin_router
 from app.api.fields import Time
 from app.api.paging import Page, Paging
-from app.detect.verdict import State
-from app.service import export
+from app.domain.verdict import State
+from app.runtime import export
 from app.storage.tables import nodes, summaries
 
 router = admin_router("Readings")

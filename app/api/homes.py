@@ -9,12 +9,12 @@ from sqlalchemy import RowMapping
 from app.api import editing, readiness
 from app.api.access import REFUSED, Id, Running, admin_router
 from app.api.fields import Body, Name
-from app.api.page.sign_in import new_code
 from app.api.paging import Page, Paging
 from app.incidents.home import Home, RefusedError
-from app.service.self_checks import stalls
-from app.service.service import Service
+from app.runtime.self_checks import stalls
+from app.runtime.service import Service
 from app.storage.tables import homes
+from app.web.sign_in import new_code
 
 router = admin_router("Homes")
 
@@ -45,7 +45,7 @@ class SignInCode(BaseModel):
 
 
 def _show(service: Service, row: RowMapping, stalled: list[str] | None = None) -> HomeOut:
-    home = service.ledger.cache.homes.get(row["id"]) or Home(row["id"], row["name"])
+    home = service.commit_loop.cache.homes.get(row["id"]) or Home(row["id"], row["name"])
     problems = readiness.of_home(service, home, stalled)
     incident_id = home.incident.id if home.incident else None
     return HomeOut.model_validate({**row, "incident_id": incident_id, "problems": problems})
@@ -59,7 +59,7 @@ async def add_home(service: Running, body: NewHome) -> HomeOut:
 
 @router.get("/homes", summary="List the homes")
 async def list_homes(service: Running, pages: Paging) -> Page[HomeOut]:
-    stalled = stalls(service.ledger)
+    stalled = stalls(service.commit_loop)
     return await pages.of(homes, lambda row: _show(service, row, stalled))
 
 

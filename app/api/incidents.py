@@ -11,10 +11,10 @@ from app.api.access import REFUSED, Id, IncidentId, Running, admin_router
 from app.api.paging import Page, Pager, Paging
 from app.api.records import DeliveryOut, EventOut, IncidentOut
 from app.clock import Moment
-from app.incidents import answers, lifecycle, watch
+from app.incidents import answers, lifecycle, supervision
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
-from app.service.service import Service
+from app.runtime.service import Service
 from app.storage.tables import deliveries, events, homes, incidents
 
 router = admin_router("Incidents")
@@ -82,7 +82,7 @@ async def close(service: Running, incident_id: IncidentId, revision: Seen = None
 
     def close_it(home: Home, incident: Incident | None, now: Moment) -> None:
         if incident:
-            watch.close_by_hand(home, incident, ADMIN, service.ledger.detectors.of, now)
+            supervision.close_by_hand(home, incident, ADMIN, service.commit_loop.detectors.of, now)
 
     return await _act(service, incident_id, revision, close_it)
 
@@ -109,7 +109,7 @@ async def _act(
     even_if_ended: bool = False,
 ) -> IncidentOut:
     """The cache is asked first, so that an open incident can be acted on while the database is down."""
-    cached = service.ledger.cache.homes.values()
+    cached = service.commit_loop.cache.homes.values()
     home_id = next((home.id for home in cached if home.incident and home.incident.id == incident_id), None)
     if home_id is None:
         home_id = (await editing.get(service, incidents, incident_id))["home_id"]
@@ -122,7 +122,7 @@ async def _act(
         action(home, incident, now)
         return IncidentOut.of(incident, home.id, now) if incident else None
 
-    shown = await service.ledger.change(home_id, act, every_node=True)
+    shown = await service.commit_loop.change(home_id, act, every_node=True)
     return shown or IncidentOut.of_row(
         await editing.get(service, incidents, incident_id), service.clock.now()
     )

@@ -6,15 +6,15 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
 from app.api.access import Running
-from app.api.page import buttons
-from app.api.page.glance import Glance, glance
-from app.api.page.rendering import render
 from app.clock import Moment
 from app.incidents import answers, links
 from app.incidents.answers import Action
 from app.incidents.home import Contact, Home, RefusedError
-from app.service import replies
-from app.service.service import Service
+from app.runtime import replies
+from app.runtime.service import Service
+from app.web import buttons
+from app.web.rendering import render
+from app.web.status import HomeStatus, glance
 
 router = APIRouter(
     tags=["For phones"],
@@ -73,7 +73,9 @@ async def follow(service: Service, link: str, action: Action | None, means: str)
     home_id = _home_of(service, link)
     if home_id is None:
         return None
-    return await replies.confirmed(service.ledger, home_id, await service.ledger.change(home_id, act))
+    return await replies.confirmed(
+        service.commit_loop, home_id, await service.commit_loop.change(home_id, act)
+    )
 
 
 def _who(contact: Contact, means: str) -> str:
@@ -82,16 +84,16 @@ def _who(contact: Contact, means: str) -> str:
 
 def _home_of(service: Service, link: str) -> int | None:
     """Checked against the cache, so that a stranger's guesses never reach the database."""
-    home = service.ledger.cache.homes.get(links.home_of(link) or 0)
+    home = service.commit_loop.cache.homes.get(links.home_of(link) or 0)
     return home.id if home and links.holder(home, link) else None
 
 
 async def _page(service: Service, link: str, said: str = "", refused: Action | None = None) -> HTMLResponse:
-    def look(home: Home, now: Moment) -> Glance | None:
+    def look(home: Home, now: Moment) -> HomeStatus | None:
         return glance(service, home, now) if links.holder(home, link) else None
 
     home_id = _home_of(service, link)
-    home = await service.ledger.change(home_id, look, every_node=True) if home_id else None
+    home = await service.commit_loop.change(home_id, look, every_node=True) if home_id else None
     if home is None:
         return render("link.html", 404, root="../", home=None, said=OVER)
     said = buttons.refusal(home, refused) if said in ("", home.sirens) else said

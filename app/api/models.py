@@ -13,12 +13,12 @@ from app.api.incidents import ADMIN, IncidentDetail, get_incident
 from app.api.paging import Page, Paging
 from app.detect.detector import Detector
 from app.incidents.home import RefusedError
-from app.service import export, marking
-from app.service.marking import FireKind, Was
-from app.service.service import Service
+from app.runtime import export, marking
+from app.runtime.marking import FireKind, Was
+from app.runtime.service import Service
 from app.settings import ModelKind
 from app.storage import models, tables
-from ml.modelfile import LARGEST_FILE, ModelError, decode_model
+from ml.models.files import LARGEST_FILE, ModelError, decode_model
 
 router = admin_router("Models")
 
@@ -60,7 +60,7 @@ class ModelOut(BaseModel):
 @router.post("/incidents/{incident_id}/mark", summary="Mark a false alarm or a real fire", responses=REFUSED)
 async def mark_incident(service: Running, incident_id: IncidentId, body: Mark) -> IncidentDetail:
     """This only labels its readings for training. It neither hushes nor closes."""
-    await marking.mark(service.ledger, incident_id, body.was, body.fire, ADMIN)
+    await marking.mark(service.commit_loop, incident_id, body.was, body.fire, ADMIN)
     return await get_incident(service, incident_id)
 
 
@@ -113,7 +113,7 @@ async def adopt_model(service: Running, request: Request) -> ModelOut:
         "comparison": comparison.model_dump(),
     }
     model_id = await service.store.write(models.adopt, file, values)
-    await service.ledger.detectors.refresh(service.store)
+    await service.commit_loop.detectors.refresh(service.store)
     return ModelOut.model_validate({**values, "id": model_id, "in_use": True, "rolled_back_at": None})
 
 
@@ -131,18 +131,18 @@ async def roll_back(service: Running, kind: Annotated[ModelKind, Query(examples=
     """That is the retrained one before it, or else the shipped one."""
     if not await service.store.write(models.roll_back, kind, service.clock.now().wall):
         raise RefusedError(f"The shipped {kind} model is already in use.")
-    await service.ledger.detectors.refresh(service.store)
+    await service.commit_loop.detectors.refresh(service.store)
 
 
 async def _compare(service: Service, file: bytes) -> ComparisonOut:
-    from app.evaluation.adoption import compare
+    from app.recordings.adoption import compare
 
     try:
         new = await asyncio.to_thread(decode_model, file)
     except ModelError as error:
         raise HTTPException(422, f"body: {error}") from None
     current, marked = (
-        service.ledger.detectors.of_kind(new.kind),
+        service.commit_loop.detectors.of_kind(new.kind),
         await export.marked_recordings(service.store),
     )
     comparison = await asyncio.to_thread(compare, current, Detector(new), marked)

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from app.api.fields import Body
-from app.mqtt.source import Format, Quantity, check_topic
+from app.devices.source import Format, Quantity, check_topic
 
 Topic = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(check_topic)]
 

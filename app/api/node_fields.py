@@ -6,8 +6,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from app.api.fields import Body, Name
 from app.api.mqtt_fields import MqttSource
-from app.intake.coarse import PARTICLES_TOP
-from app.intake.sensors import SENSORS, Sensor
+from app.ingest.coarse import PARTICLES_TOP
+from app.ingest.sensors import SENSORS, Sensor
 from app.settings import ModelKind
 
 _SPELLINGS = {

@@ -11,10 +11,10 @@ from app.api.fields import Time
 from app.api.node_fields import NewNode, NodeChange
 from app.api.paging import Page, Paging
 from app.clock import Moment
-from app.detect.verdict import State
+from app.domain.verdict import State
 from app.incidents import clean_air, troubles
 from app.incidents.home import Home
-from app.service.readings import hash_token
+from app.runtime.readings import hash_token
 from app.storage.tables import homes, nodes
 
 router = admin_router("Nodes")
@@ -72,7 +72,9 @@ async def list_nodes(home_id: Id, pages: Paging) -> Page[NodeOut]:
 @router.get("/nodes/{node_id}", summary="See a node, its latest verdict and its health")
 async def get_node(service: Running, node_id: Id) -> NodeDetail:
     row = await editing.get(service, nodes, node_id)
-    status = await service.ledger.change(row["home_id"], lambda home, now: _status(home, node_id, now), True)
+    status = await service.commit_loop.change(
+        row["home_id"], lambda home, now: _status(home, node_id, now), True
+    )
     return NodeDetail(**row, **status)
 
 
@@ -100,7 +102,7 @@ async def change_node(service: Running, node_id: Id, body: NodeChange) -> NodeOu
 async def take_clean_air(service: Running, node_id: Id) -> NodeOut:
     """Sets the `zero` of each sensor that sends raw counts, from its last few readings."""
     row = await editing.get(service, nodes, node_id)
-    zeros = await service.ledger.change(
+    zeros = await service.commit_loop.change(
         row["home_id"], lambda home, now: clean_air.zeros(home, node_id, now), True
     )
     calibration = {name: own | zeros.get(name, {}) for name, own in row["calibration"].items()}

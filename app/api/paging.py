@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, Table
 
 from app.api.access import Running
-from app.service.service import Service
+from app.runtime.service import Service
 from app.storage import pages, setup
 
 T = TypeVar("T")

@@ -1,12 +1,12 @@
 """Whatever is not ready in a home, in the sentences that the API and the live page both show."""
 
+from app.domain.node import Node
 from app.incidents import troubles
 from app.incidents.home import Home
-from app.intake import coarse
-from app.intake.node import Node
-from app.intake.timeline import EARLY_WITHIN_S
-from app.service.self_checks import stalls
-from app.service.service import Service
+from app.ingest import coarse
+from app.ingest.node_clock import EARLY_WITHIN_S
+from app.runtime.self_checks import stalls
+from app.runtime.service import Service
 
 SLOW_AFTER_REQUESTS = 2
 
@@ -24,7 +24,7 @@ def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> l
     needs_sms = not home.contacts or any(contact.phone for contact in home.contacts.values())
     if needs_sms and service.settings.sms_problem:
         problems.append(service.settings.sms_problem)
-    return problems + (stalls(service.ledger) if stalled is None else stalled)
+    return problems + (stalls(service.commit_loop) if stalled is None else stalled)
 
 
 def of_node(home: Home, node: Node) -> list[str]:

@@ -9,12 +9,13 @@ from pydantic import BaseModel, Field, TypeAdapter
 from starlette.types import Receive, Scope, Send
 
 from app.api.access import node_bearer, problems
-from app.detect.verdict import Hazard, State
-from app.intake.node import Node
-from app.intake.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
-from app.service import metrics
-from app.service.readings import REQUESTS_PER_S, UnknownTokenError, hash_token
-from app.service.service import Service
+from app.domain.hazards import Hazard
+from app.domain.node import Node
+from app.domain.verdict import State
+from app.ingest.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
+from app.runtime import metrics
+from app.runtime.readings import REQUESTS_PER_S, UnknownTokenError, hash_token
+from app.runtime.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
 
@@ -38,8 +39,8 @@ class ReadingsEndpoint(Response):
 
     def __init__(self, service: Service) -> None:
         super().__init__()
-        self._intake, self._tokens = service.intake, service.ledger.cache.tokens
-        self._submit = service.ledger.submit
+        self._intake, self._tokens = service.intake, service.commit_loop.cache.tokens
+        self._submit = service.commit_loop.submit
         self._bulk_slots = asyncio.Semaphore(BULK_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -120,9 +121,7 @@ class Judgement(BaseModel):
     fire_probability: float = Field(examples=[0.0])
     stored: int = Field(description="How many were new; a resent reading is stored once", examples=[1])
     hazards: list[Hazard] = Field([], description="What a warning or an alarm is about", examples=[[]])
-    faults: list[str] = Field(
-        [], description="Sensors whose value could not be used", examples=[[]]
-    )
+    faults: list[str] = Field([], description="Sensors whose value could not be used", examples=[[]])
     problems: list[str] = Field([], description="Readings of an array that could not be used", examples=[[]])
 
 

@@ -8,10 +8,10 @@ from sqlalchemy import RowMapping
 
 from app.api.fields import Time
 from app.clock import Moment
-from app.detect.verdict import Hazard
+from app.domain.hazards import Hazard
 from app.incidents.home import Channel, Delivery, Purpose, Status
 from app.incidents.incident import Incident
-from app.service.marking import Was, was_of
+from app.runtime.marking import Was, was_of
 
 INCIDENT_ID = "inc_5f2c9a1e7b3d4c60"
 DELIVERY_ID = "dlv_0b7e41d2c9a85f36"

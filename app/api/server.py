@@ -9,7 +9,7 @@ from app.api.access import admin_token_from
 from app.api.application import create_app
 from app.api.wire import http_server
 from app.clock import Clock
-from app.service.service import Service
+from app.runtime.service import Service
 from app.settings import Settings
 from app.storage import recovery
 from app.storage.claim import Claim

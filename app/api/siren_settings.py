@@ -6,8 +6,8 @@ from pydantic import AfterValidator, Field, model_validator
 from yarl import URL
 
 from app.api.fields import Body, Name
-from app.delivery.addresses import HIDDEN, check_url, redact
-from app.delivery.presets import Preset, check_settings
+from app.channels.addresses import HIDDEN, check_url, redact
+from app.channels.presets import Preset, check_settings
 
 EXAMPLE_URL = "http://127.0.0.1:9000/siren"
 

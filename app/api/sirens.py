@@ -12,7 +12,7 @@ from app.api import editing
 from app.api.access import REFUSED, Id, Running, admin_router
 from app.api.paging import Page, Paging
 from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, without_secrets
-from app.delivery.presets import SETTINGS, Preset
+from app.channels.presets import SETTINGS, Preset
 from app.incidents.home import Home, RefusedError
 from app.storage.tables import homes, sirens
 

@@ -9,10 +9,10 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, R
 
 from app.api.access import Running, problems
 from app.api.links import OVER, follow
-from app.delivery import twilio_results
+from app.channels import twilio_results
 from app.incidents import results
 from app.incidents.answers import WORDS, Reply
-from app.service import replies
+from app.runtime import replies
 from app.storage.setup import NotFoundError
 
 
@@ -34,7 +34,7 @@ async def _signed_form(
     request: Request, service: Running, x_twilio_signature: Annotated[str, Header()] = ""
 ) -> dict[str, str]:
     form = dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
-    twilio, url = service.courier.twilio, request.url
+    twilio, url = service.delivery_worker.twilio, request.url
     if not twilio or not twilio.signed(f"{url.path}?{url.query}".removesuffix("?"), form, x_twilio_signature):
         raise HTTPException(403, "The request is not signed by Twilio for HEARTHWATCH_PUBLIC_URL.")
     return form
@@ -47,7 +47,7 @@ Form = Annotated[dict[str, str], Depends(_signed_form)]
 async def take_reply(service: Running, form: Form) -> TwiML:
     """Set this as the Twilio number's "A message comes in" webhook."""
     reply = Reply(form.get("MessageSid", ""), form.get("From", ""), form.get("Body", ""))
-    await replies.route(service.ledger, [reply])
+    await replies.route(service.commit_loop, [reply])
     return TwiML("<Response/>")
 
 
@@ -71,7 +71,7 @@ async def take_status(
     # The answer to our own request says "sent", and brings Twilio's time with it.
     if outcome.status != "sent":
         with suppress(NotFoundError):
-            await service.ledger.change(
+            await service.commit_loop.change(
                 home, lambda h, now: results.finish(h, delivery, attempt, outcome, now)
             )
     return TwiML("<Response/>")

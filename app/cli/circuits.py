@@ -35,11 +35,11 @@ def train_circuit(source: Path, rated_current: float | None, output: Path, seed:
     """Raises `ModelError` or `RecordingError`."""
     import shlex
 
-    from ml.electrical.logs import circuit_of, read_log
-    from ml.modelfile import save_model
-    from ml.recipes import import_trainer
+    from ml.models.circuit.logs import circuit_of, read_log
+    from ml.models.files import save_model
+    from ml.models.recipes import import_trainer
 
-    recipe = import_trainer("circuit", "ml.electrical.training:RECIPE")
+    recipe = import_trainer("circuit", "ml.models.circuit.training:RECIPE")
     _announce("Reading the log")
     log = read_log(source)
     circuit = circuit_of(log, rated_current)
@@ -63,10 +63,10 @@ def evaluate_circuit(
     source: Path, rated_current: float | None, model: str, seed: int
 ) -> tuple[object, Iterable["RenderableType"]]:
     """Raises `ModelError` or `RecordingError`."""
-    from app.evaluation.circuit_tables import circuit_tables
-    from app.evaluation.circuits import EFFORT, build_circuit_report
-    from ml.electrical.logs import circuit_of, read_log
-    from ml.electrical.modelfile import load_circuit_model
+    from app.studies.circuit_tables import circuit_tables
+    from app.studies.circuits import EFFORT, build_circuit_report
+    from ml.models.circuit.logs import circuit_of, read_log
+    from ml.models.circuit.modelfile import load_circuit_model
 
     loaded, log = load_circuit_model(model), read_log(source)
     report = build_circuit_report(log, circuit_of(log, rated_current), loaded, EFFORT, seed, _announce)

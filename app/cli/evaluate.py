@@ -57,8 +57,8 @@ def evaluate(
     import msgspec
     from rich.console import Console
 
-    from ml.modelfile import ModelError
-    from ml.recordings import RecordingError
+    from ml.datasets.logs import RecordingError
+    from ml.models.files import ModelError
 
     if sum(map(bool, (house_fires, recordings, paper, enn, fusion, ranges, circuit))) > 1:
         raise typer.BadParameter(
@@ -99,8 +99,8 @@ def _report(house_fires: Path | None, folder: Path, seed: int) -> Result:
     from rich.console import Console
     from rich.text import Text
 
-    from app.evaluation.comparison import comparison_tables, write_report
-    from app.evaluation.report import build_report
+    from app.studies.comparison import comparison_tables, write_report
+    from app.studies.report import build_report
 
     report = build_report(house_fires, seed, lambda step: Console(stderr=True).print(Text(step, "dim")))
     try:
@@ -113,30 +113,30 @@ def _report(house_fires: Path | None, folder: Path, seed: int) -> Result:
 
 
 def _enn_experiment(seed: int) -> Result:
-    from app.evaluation.enn_study import compare_with_bp, trial_table
-    from ml.datasets import ROOM_TESTS, load_recordings
+    from app.studies.enn_study import compare_with_bp, trial_table
+    from ml.datasets.recording import ROOM_TESTS, load_recordings
 
     trials = compare_with_bp(load_recordings(ROOM_TESTS), range(seed, seed + ENN_SEEDS))
     return trials, [trial_table(trials)]
 
 
 def _fusion_studies(seed: int) -> Result:
-    from ml.recipes import load_recipe
+    from ml.models.recipes import load_recipe
 
     load_recipe("fusion")  # Says what to install, where the imports below would only fail.
 
-    from app.evaluation.fusion_studies import study_fusion
-    from app.evaluation.fusion_tables import study_tables
-    from ml.datasets import ROOM_TESTS, load_recordings
+    from app.studies.fusion_studies import study_fusion
+    from app.studies.fusion_tables import study_tables
+    from ml.datasets.recording import ROOM_TESTS, load_recordings
 
     studies = study_fusion(load_recordings(ROOM_TESTS), seed, lambda step: typer.echo(step, err=True))
     return studies, study_tables(studies)
 
 
 def _ranges(name: str) -> Result:
-    from app.evaluation.enn_study import range_table, readable_ranges
-    from ml.enn import EnnModel
-    from ml.modelfile import ModelError, load_model
+    from app.studies.enn_study import range_table, readable_ranges
+    from ml.models.enn.model import EnnModel
+    from ml.models.files import ModelError, load_model
 
     model = load_model(name)
     if not isinstance(model, EnnModel):
@@ -147,9 +147,9 @@ def _ranges(name: str) -> Result:
 
 def _own_recordings(folder: Path, model: str) -> Result:
     from app.detect.detector import load_detector
-    from app.evaluation.scores import judge, score
-    from app.evaluation.tables import outcome_table, score_table
-    from ml.datasets import load_recordings
+    from app.recordings.scores import judge, score
+    from app.studies.tables import outcome_table, score_table
+    from ml.datasets.recording import load_recordings
 
     detector = load_detector(model)
     outcomes = [judge(detector, recording) for recording in load_recordings(folder)]
@@ -162,10 +162,10 @@ def _own_recordings(folder: Path, model: str) -> Result:
 
 
 def _experiment(picture: Path, seed: int) -> Result:
-    from app.evaluation.curves import draw_error_curves
-    from app.evaluation.tables import experiment_table
-    from ml.datasets import ROOM_TESTS, load_recordings
-    from ml.experiment import compare_optimisers, summarise
+    from app.studies.bp_study import compare_optimisers, summarise
+    from app.studies.curves import draw_error_curves
+    from app.studies.tables import experiment_table
+    from ml.datasets.recording import ROOM_TESTS, load_recordings
 
     runs = compare_optimisers(load_recordings(ROOM_TESTS), range(seed, seed + EXPERIMENT_SEEDS))
     draw_error_curves(runs, picture)

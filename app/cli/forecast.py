@@ -24,10 +24,10 @@ def forecast(
     """Forecast next year's fires or losses from a yearly table, and show how well that has worked before."""
     from rich.console import Console
 
+    from ml.datasets.tables import RecordingError
     from ml.forecast import LARGEST_TABLE
     from ml.forecast.outlook import outlook
     from ml.forecast.wording import report
-    from ml.tables import RecordingError
 
     check_picture(plot, "--plot")
     try:

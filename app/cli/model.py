@@ -74,8 +74,8 @@ def _show(comparison: dict[str, Any]) -> None:
     import msgspec
     from rich.console import Console
 
-    from app.evaluation.scores import Score
-    from app.evaluation.tables import score_table
+    from app.recordings.scores import Score
+    from app.studies.tables import score_table
 
     titles = {"shipped_recordings": "NIST's room tests", "marked_incidents": "Your marked incidents"}
     for part, title in titles.items():

@@ -12,7 +12,7 @@ from app.cli.circuits import CableLimit, LeakageLimit, RatedCurrent
 from app.cli.pictures import check_picture, drawing_to
 
 if TYPE_CHECKING:
-    from app.replay.judging import Replay
+    from app.recordings.judging import Replay
 
 
 def replay(
@@ -44,12 +44,12 @@ def replay(
     from rich.console import Console
 
     from app.detect.detector import load_detector
-    from app.replay.circuits import replay_circuit_log
-    from app.replay.judging import replay_log
-    from app.replay.timeline import summary, timeline
-    from ml.electrical.logs import is_circuit_log
-    from ml.modelfile import ModelError
-    from ml.recordings import RecordingError
+    from app.recordings.circuits import replay_circuit_log
+    from app.recordings.judging import replay_log
+    from app.recordings.timeline import summary, timeline
+    from ml.datasets.logs import RecordingError
+    from ml.models.circuit.logs import is_circuit_log
+    from ml.models.files import ModelError
 
     check_picture(plot, "--plot")
     room_detector = cache(partial(load_detector, model or "bp", kitchen))
@@ -87,7 +87,7 @@ def _judge(judge: Callable[..., "Replay"], circuit: bool, picture: Path | None) 
     if picture is None:
         return judge()
 
-    from app.replay.plot import CIRCUIT_PANELS, ROOM_PANELS, Trace, draw
+    from app.recordings.plot import CIRCUIT_PANELS, ROOM_PANELS, Trace, draw
 
     trace = Trace(CIRCUIT_PANELS if circuit else ROOM_PANELS)
     result = judge(trace.add)

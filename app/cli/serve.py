@@ -42,9 +42,9 @@ def serve(
     from app.api.server import create_server
     from app.api.wire import listen
     from app.clock import Clock
-    from app.service import logs
+    from app.runtime import logs
     from app.storage.database import StorageError
-    from ml.modelfile import ModelError
+    from ml.models.files import ModelError
 
     logs.configure(settings.log_format)
     try:

@@ -9,9 +9,9 @@ import typer
 from app.cli.circuits import RatedCurrent, train_circuit
 
 if TYPE_CHECKING:
-    from ml.datasets import Recording
-    from ml.model import Model
-    from ml.recipes import Recipe
+    from ml.datasets.recording import Recording
+    from ml.models.protocol import Model
+    from ml.models.recipes import Recipe
 
 
 def train(
@@ -37,11 +37,11 @@ def train(
 ) -> None:
     """Train a model on NIST's room tests and any recordings of your own."""
     from app.detect.detector import Detector
-    from app.evaluation.scores import judge
-    from ml.datasets import ROOM_TESTS, load_recordings
-    from ml.modelfile import ModelError, save_model
-    from ml.recipes import RECIPES, load_recipe, provenance
-    from ml.recordings import RecordingError
+    from app.recordings.scores import judge
+    from ml.datasets.logs import RecordingError
+    from ml.datasets.recording import ROOM_TESTS, load_recordings
+    from ml.models.files import ModelError, save_model
+    from ml.models.recipes import RECIPES, load_recipe, provenance
 
     if circuit and (recordings or model not in ("bp", "circuit")):
         raise typer.BadParameter("--recordings and --model are for room models", param_hint="--circuit")

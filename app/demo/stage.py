@@ -8,7 +8,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ml.recordings import Row
+from ml.datasets.logs import Row
 
 BARS = "▁▂▃▄▅▆▇█"
 CHART_WIDTH = 48

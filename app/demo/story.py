@@ -18,7 +18,7 @@ from app.demo.stage import Stage, clock
 from app.demo.standin import wait_for
 from app.demo.twilio import StandInTwilio
 from app.detect.sensitivity import LEAST_SMOKE
-from ml.recordings import Row, read_rows
+from ml.datasets.logs import Row, read_rows
 
 ROOM_TESTS = Path(ml.__file__).parent / "data" / "room-tests"
 COOKING = ROOM_TESTS / "broiled-burger-g5t3.csv"

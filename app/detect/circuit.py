@@ -7,10 +7,10 @@ from pathlib import Path
 from app.detect import mishaps
 from app.detect.circuit_limits import ADVICE, awaits_time, check_limits, settle_silence
 from app.detect.circuit_state import CircuitReading, CircuitState, unpack_windows
-from app.detect.verdict import Verdict
-from ml.electrical.model import CircuitModel
-from ml.electrical.modelfile import load_circuit_model
-from ml.electrical.signals import Circuit
+from app.domain.verdict import Verdict
+from ml.models.circuit.model import CircuitModel
+from ml.models.circuit.modelfile import load_circuit_model
+from ml.models.circuit.signals import Circuit
 
 __all__ = ["Circuit", "CircuitDetector", "CircuitReading", "CircuitState", "load_circuit_detector"]
 

@@ -2,8 +2,8 @@
 
 from app.detect.circuit_state import CircuitState, Gauge
 from app.detect.state import Watch
-from ml.electrical.signals import CABLE, CURRENT, LEAKAGE, OVERLOAD, Circuit, heated
-from ml.signals import LONGEST_INTERVAL
+from ml.features.signals import LONGEST_INTERVAL
+from ml.models.circuit.signals import CABLE, CURRENT, LEAKAGE, OVERLOAD, Circuit, heated
 
 ADVICE = "Switch the circuit off at its breaker."
 LEAKAGE_ENDS_AT = 0.8

@@ -13,8 +13,8 @@ from msgspec import Struct, field
 from numpy.typing import NDArray
 
 from app.detect.state import Watch
-from ml.electrical.signals import SIGNALS, WINDOW, Values
-from ml.signals import STALE_AFTER
+from ml.features.signals import STALE_AFTER
+from ml.models.circuit.signals import SIGNALS, WINDOW, Values
 
 _MINUTE = Layout("<4e")
 _BLANK = _MINUTE.pack(nan, nan, nan, nan)

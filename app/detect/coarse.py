@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from app.detect.decision import PERSISTS_FOR
 from app.detect.limits import CO_ADVICE
-from app.detect.verdict import Hazard, Verdict
+from app.domain.hazards import Hazard
+from app.domain.verdict import Verdict
 
 LONGEST_SELF_TEST_S = 120.0
 """Some bridges repeat `test: true` for ever, which must not hide a later fire."""

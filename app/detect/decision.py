@@ -5,12 +5,12 @@ from math import isnan
 from app.detect import mishaps
 from app.detect.sensitivity import smoke_needed
 from app.detect.state import DetectorState
-from ml.features import TRACE_OF_SMOKE, Air
-from ml.model import Model, Opinion
-from ml.signals import MEDIUM
+from ml.features.air import TRACE_OF_SMOKE, Air
+from ml.features.signals import MEDIUM
+from ml.models.protocol import Model, Prediction
 
 FIRE, NO_FIRE = 0.7, 0.3
-UNDECIDED = Opinion(0.5)
+UNDECIDED = Prediction(0.5)
 PERSISTS_FOR, LINGERS_FOR = 30.0, 120.0
 CLEAN_AIR = 1.5
 """In %/m above the sensor's zero."""
@@ -30,8 +30,8 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
     elif state.smoke_since is None:
         state.smoke_since = at
     believed = air if state.smoke_since is None and not model.memory_format else air.without_flat_co()
-    if opinion := _ask(model, state, believed, at):
-        _decide(opinion, state, believed, at, kitchen)
+    if prediction := _ask(model, state, believed, at):
+        _decide(prediction, state, believed, at, kitchen)
     if watch.alarm and watch.release(at, air.smoke.raw - air.smoke.zero < CLEAN_AIR):
         # The fire's peak would linger in the averages and make a second fire look like a decline.
         air.smoke.forget()
@@ -41,7 +41,7 @@ def consult(model: Model, state: DetectorState, at: float, kitchen: bool) -> Non
             air.temperature.forget()
 
 
-def _ask(model: Model, state: DetectorState, air: Air, at: float) -> Opinion | None:
+def _ask(model: Model, state: DetectorState, air: Air, at: float) -> Prediction | None:
     """None if there is no smoke. A model that fails is undecided, so smoke that lasts still alarms."""
     if state.memory_format != model.memory_format:
         state.memory_format, state.memory = model.memory_format, []
@@ -50,20 +50,20 @@ def _ask(model: Model, state: DetectorState, air: Air, at: float) -> Opinion | N
             model.remember(state.memory, air, at)
         if state.smoke_since is None:
             return None
-        opinion = model.assess(state.memory, air, at, at - state.smoke_since)
-        if isnan(opinion.fire):
+        prediction = model.assess(state.memory, air, at, at - state.smoke_since)
+        if isnan(prediction.fire):
             raise ArithmeticError("its probability is not a number")
     except Exception as error:
         mishaps.report(model.name, error)
         state.memory = []
         return None if state.smoke_since is None else UNDECIDED
-    return opinion
+    return prediction
 
 
-def _decide(opinion: Opinion, state: DetectorState, air: Air, at: float, kitchen: bool) -> None:
+def _decide(prediction: Prediction, state: DetectorState, air: Air, at: float, kitchen: bool) -> None:
     watch = state.smoke
-    state.fire_probability = opinion.fire
-    if opinion.fire <= NO_FIRE:
+    state.fire_probability = prediction.fire
+    if prediction.fire <= NO_FIRE:
         state.alert_since = None
         return
 
@@ -77,8 +77,8 @@ def _decide(opinion: Opinion, state: DetectorState, air: Air, at: float, kitchen
     counts = smoke >= needed.counting
 
     seen = f"Smoke at {smoke:.1f} %/m" + (f", with {' and '.join(signs)}," if signs else "")
-    if opinion.fire >= FIRE and smoke >= needed.convinced:
-        watch.sound(f"{seen} looks like a {_KINDS[opinion.flaming]}.")
+    if prediction.fire >= FIRE and smoke >= needed.convinced:
+        watch.sound(f"{seen} looks like a {_KINDS[prediction.flaming]}.")
     elif lasted >= (PERSISTS_FOR if counts else LINGERS_FOR):
         watch.sound(f"{seen} may be a fire and is not clearing.")
     elif counts and (air.smoke.fast - air.smoke.medium) / MEDIUM >= RISING:

@@ -6,11 +6,12 @@ from pathlib import Path
 from app.detect.decision import CLEAN_AIR, consult
 from app.detect.limits import CO_ADVICE, CO_FLOOR, check_co, check_heat, check_smoke, check_together, severity
 from app.detect.state import DetectorState, Watch
-from app.detect.verdict import Hazard, Reading, Verdict
-from ml.features import TRACE_OF_SMOKE
-from ml.model import Model
-from ml.modelfile import load_model
-from ml.signals import Signal
+from app.domain.hazards import Hazard
+from app.domain.verdict import Reading, Verdict
+from ml.features.air import TRACE_OF_SMOKE
+from ml.features.signals import Signal
+from ml.models.files import load_model
+from ml.models.protocol import Model
 
 __all__ = ["Detector", "DetectorState", "load_detector"]
 

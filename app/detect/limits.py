@@ -6,7 +6,7 @@ from math import log
 
 from app.detect.sensitivity import COOKING_SMOKE
 from app.detect.state import DetectorState
-from ml.signals import LONGEST_INTERVAL
+from ml.features.signals import LONGEST_INTERVAL
 
 SMOKE_LIMIT = 12.5
 

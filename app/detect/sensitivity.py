@@ -1,9 +1,9 @@
-"""How much smoke it takes before a model's opinion becomes an alarm."""
+"""How much smoke it takes before a model's prediction becomes an alarm."""
 
 from math import inf
 from typing import NamedTuple
 
-from ml.features import Air
+from ml.features.air import Air
 
 # Smoke, in %/m above the sensor's zero.
 LEAST_SMOKE = 2.5

@@ -8,8 +8,8 @@ from math import inf
 
 from msgspec import Struct, field
 
-from ml.features import Air
-from ml.signals import LONGEST_INTERVAL
+from ml.features.air import Air
+from ml.features.signals import LONGEST_INTERVAL
 
 SHORTEST_WAIT, FIRST_WAIT, ON_CHANGE_WAIT = 30.0, 75.0, 150.0
 SLOWEST_PERIOD = 1.1 * LONGEST_INTERVAL

@@ -62,7 +62,7 @@ def check_seen(home: Home, who: str, now: Moment, revision: int | None) -> None:
 
 def revision_at(incident: Incident | None, steady: float) -> int | None:
     """The latest revision that someone who answered at this time can have seen."""
-    return incident.revision - (steady < incident.revised_steady) if incident else None
+    return incident.revision - (steady < incident.revised_monotonic) if incident else None
 
 
 def acknowledged(home: Home) -> str:
@@ -100,19 +100,19 @@ def take_reply(
     elif alarming and not meant:
         home.record(now, "reply", f"{texted}, and was asked for which home.")
         question = f"Which of your homes? For {home.name}, reply {action.upper()} {home.id}."
-        outbox.tell_by("sms", home, contact, "answer", question, now)
+        outbox.notify_by("sms", home, contact, "answer", question, now)
     else:
         revision = _revision_seen(home, home.incident, contact, reply) if home.incident else None
         answer = act(home, action, f"{contact.name} (by text)", now, revision)
         if answer == HUSHING:
             return contact
-        outbox.tell_by("sms", home, contact, "answer", answer, now)
+        outbox.notify_by("sms", home, contact, "answer", answer, now)
     return None
 
 
 def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Reply) -> int | None:
     """A reply cannot be to an alarm that was raised after it was sent, or whose text has yet to leave."""
-    if incident.revised_steady <= incident.opened_steady:
+    if incident.revised_monotonic <= incident.opened_monotonic:
         return incident.revision
     link = links.sign(home, incident, contact)
     if any(
@@ -148,9 +148,9 @@ def test(
     return [
         *(outbox.switch(home, siren, True, "test", text, now) for siren in sirens),
         *(
-            outbox.tell_by(channel, home, contact, "test", text, now, rousing=call and channel == "push")
+            outbox.notify_by(channel, home, contact, "test", text, now, rousing=call and channel == "push")
             for contact in contacts
             for channel in contact.channels
         ),
-        *(outbox.tell_by("call", home, c, "test", text, now) for c in contacts if call and c.phone),
+        *(outbox.notify_by("call", home, c, "test", text, now) for c in contacts if call and c.phone),
     ]

@@ -2,8 +2,8 @@
 
 from app.clock import Moment
 from app.incidents.home import Home, RefusedError
-from app.incidents.watch import offline_after
-from app.intake.state import NodeState
+from app.incidents.supervision import offline_after
+from app.ingest.state import NodeState
 
 HIGHEST_ZERO = 0.8
 """Of the top of a sensor's range."""
@@ -14,7 +14,7 @@ def zeros(home: Home, node_id: int, now: Moment) -> dict[str, dict[str, float]]:
     node, log = home.nodes.get(node_id), home.logs.get(node_id)
     state = log.state if log else NodeState()
     raw = {name: sent for name, sent in state.health.raw.items() if node and node.units.get(name) == "raw"}
-    if not node or not raw or now.steady - (state.timeline.heard_at or 0) > offline_after(node, state):
+    if not node or not raw or now.monotonic - (state.timeline.heard_at or 0) > offline_after(node, state):
         raise RefusedError("This node has sent no raw counts lately.")
     if state.timeline.at < (state.health.warm_at or 0):
         raise RefusedError("Its sensor is still warming up.")

@@ -24,14 +24,14 @@ def text_the_untold(home: Home, incident: Incident, now: Moment, lead: str = "")
                 incident.told.append(key)
                 home.save(incident)
                 link = push_link or links.sign(home, incident, contact)
-                outbox.tell_by(
+                outbox.notify_by(
                     channel, home, contact, "alarm", wording.alarm(home, incident, lead), now, link
                 )
 
 
 def start(home: Home, incident: Incident, now: Moment) -> None:
     if incident.acknowledged_by is None and incident.escalation_due is None:
-        incident.escalation_due, incident.escalations = now.steady + home.escalate_after_s, 0
+        incident.escalation_due, incident.escalations = now.monotonic + home.escalate_after_s, 0
 
 
 def stop(home: Home, incident: Incident, why: str) -> None:
@@ -49,7 +49,7 @@ def call_next_tier(home: Home, incident: Incident, now: Moment) -> None:
         return
     tier = tiers[incident.escalations % len(tiers)]
     incident.escalations += 1
-    incident.escalation_due = now.steady + home.escalate_after_s
+    incident.escalation_due = now.monotonic + home.escalate_after_s
     home.record(now, "escalation", f"Nobody has acknowledged: calling tier {tier}.")
     reachable = False
     for contact in home.contacts.values():
@@ -81,7 +81,7 @@ def move_on(home: Home, failed: Delivery, now: Moment) -> None:
 def _call(home: Home, incident: Incident, contact: Contact, now: Moment) -> None:
     if contact.phone and not _trying(home, incident, contact, "call"):
         link = links.sign(home, incident, contact)
-        outbox.tell_by("call", home, contact, "alarm", wording.alarm(home, incident), now, link)
+        outbox.notify_by("call", home, contact, "alarm", wording.alarm(home, incident), now, link)
 
 
 def _push_again(home: Home, incident: Incident, contact: Contact, now: Moment) -> bool:
@@ -89,7 +89,7 @@ def _push_again(home: Home, incident: Incident, contact: Contact, now: Moment) -
     if not contact.apprise_url or _trying(home, incident, contact, "push"):
         return False
     text, link = wording.alarm(home, incident, "UNANSWERED: "), links.sign(home, incident, contact, "push")
-    outbox.tell_by("push", home, contact, "alarm", text, now, link, rousing=True)
+    outbox.notify_by("push", home, contact, "alarm", text, now, link, rousing=True)
     return True
 
 

@@ -1,10 +1,10 @@
 """Whether a node's last verdict still speaks for its room."""
 
 from app.clock import Moment
-from app.incidents import troubles, watch
+from app.domain.node import Node
+from app.incidents import supervision, troubles
 from app.incidents.home import Home
-from app.intake.node import Node
-from app.intake.state import NodeState
+from app.ingest.state import NodeState
 
 LATE_AFTER_S = 30.0
 LATE_AFTER_PERIODS = 2.5
@@ -15,7 +15,7 @@ def is_offline(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
     heard_at = state.timeline.heard_at
     return (
         heard_at is None
-        or now.steady - heard_at >= watch.offline_after(node, state)
+        or now.monotonic - heard_at >= supervision.offline_after(node, state)
         or bool(troubles.current(home, troubles.key("node", node.id, "offline")))
     )
 
@@ -25,4 +25,4 @@ def is_late(node: Node, state: NodeState, now: Moment) -> bool:
     heard_at, period = state.timeline.heard_at, state.timeline.period
     if heard_at is None or period < 1 or node.offline_after_s or state.reports_rarely:
         return False
-    return now.steady - heard_at >= max(LATE_AFTER_S, LATE_AFTER_PERIODS * period)
+    return now.monotonic - heard_at >= max(LATE_AFTER_S, LATE_AFTER_PERIODS * period)

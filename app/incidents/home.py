@@ -9,11 +9,11 @@ from msgspec import Struct
 from yarl import URL
 
 from app.clock import Moment
-from app.detect.verdict import Hazard
+from app.domain.hazards import Hazard
+from app.domain.node import Node
 from app.incidents.incident import Incident
-from app.intake.heard import Heard
-from app.intake.node import Node
-from app.intake.state import NodeLog
+from app.ingest.heard import Heard
+from app.ingest.state import NodeLog
 
 Channel = Literal["siren", "sms", "call", "push"]
 Purpose = Literal["alarm", "hush", "all_clear", "warning", "trouble", "answer", "test"]

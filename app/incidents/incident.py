@@ -1,8 +1,8 @@
 """An incident, and the rooms that have alarmed in it."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from app.detect.verdict import Hazard
+from app.domain.hazards import Hazard
 
 
 class Room(Struct):
@@ -19,13 +19,13 @@ class Room(Struct):
 
 
 class Incident(Struct):
-    """Fields that end in `_due` are in steady time; those that end in `_at` are Unix seconds."""
+    """Fields that end in `_due` are in monotonic time; those that end in `_at` are Unix seconds."""
 
     id: str
     kind: Hazard
     opened_at: float
     secret: str
-    opened_steady: float = 0.0
+    opened_monotonic: float = field(default=0.0, name="opened_steady")
     close_due: float | None = None
     rooms: dict[int, Room] = {}
     told: list[str] = []
@@ -43,4 +43,4 @@ class Incident(Struct):
     closed_by: str | None = None
     revision: int = 0
     """Counts the times that the alarm was raised. An answer covers the revision that its sender saw."""
-    revised_steady: float = 0.0
+    revised_monotonic: float = 0.0

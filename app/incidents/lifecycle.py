@@ -3,11 +3,11 @@
 import secrets
 
 from app.clock import Moment
-from app.detect.verdict import Verdict
+from app.domain.node import Node
+from app.domain.verdict import Verdict
 from app.incidents import escalation, outbox, wording
 from app.incidents.home import Home, Purpose, RefusedError, new_id
 from app.incidents.incident import Incident, Room
-from app.intake.node import Node
 
 HUSH_S = 600.0
 CLEAR_AIR_S = 120.0
@@ -23,7 +23,7 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
         incident = home.incident = Incident(
             new_id("inc"), verdict.hazards[0], now.wall, secrets.token_hex(16)
         )
-        incident.opened_steady = now.steady
+        incident.opened_monotonic = now.monotonic
         for delivery in list(home.deliveries.values()):
             if delivery.purpose in ("warning", "all_clear") and delivery.channel != "siren":
                 outbox.cancel(home, delivery, "An alarm replaced it.")
@@ -44,7 +44,7 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
     room.hazards += hazards
     room.danger, room.cleared, room.over_limit = True, False, verdict.over_limit
     incident.kind = wording.gravest(incident.kind, *hazards)
-    incident.close_due = now.steady + SHORTEST_INCIDENT_S
+    incident.close_due = now.monotonic + SHORTEST_INCIDENT_S
     home.save(incident)
     if hazards or grown:
         room.reason = verdict.reason
@@ -85,7 +85,7 @@ def hush(home: Home, who: str, now: Moment) -> None:
                     now, "hush_refused", f"{who} asked to hush, but {room.name} is past a fixed limit."
                 )
                 raise RefusedError(f"Not hushed: {room.name} is at a dangerous level. Get everyone out.")
-        incident.hush_due, incident.sirens_due = now.steady + HUSH_S, None
+        incident.hush_due, incident.sirens_due = now.monotonic + HUSH_S, None
         escalation.stop(home, incident, f"{who} hushed the alarm.")
         home.save(incident)
     home.record(now, "hushed", f"Hushed by {who}.")
@@ -101,7 +101,7 @@ def close(home: Home, why: str, now: Moment) -> None:
     text = wording.all_clear(home, incident)
     _silence(home, "all_clear", text, now)
     for contact in home.contacts.values():
-        outbox.tell(home, contact, "all_clear", text, now)
+        outbox.notify(home, contact, "all_clear", text, now)
     home.incident = None
 
 
@@ -111,22 +111,22 @@ def advance(home: Home, now: Moment) -> None:
     if incident is None:
         return
     rooms = incident.rooms.values()
-    if all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.steady:
+    if all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.monotonic:
         close(home, "the air has been clear for 2 minutes", now)
         return
 
     # A hush that runs out while the air is clearing holds until danger returns.
     hush_due = incident.hush_due if any(room.danger for room in rooms) else None
-    if hush_due is not None and hush_due <= now.steady:
+    if hush_due is not None and hush_due <= now.monotonic:
         _raise(home, incident, now, "STILL: ")
     escalation.text_the_untold(home, incident, now)
-    if incident.escalation_due is not None and incident.escalation_due <= now.steady:
+    if incident.escalation_due is not None and incident.escalation_due <= now.monotonic:
         escalation.call_next_tier(home, incident, now)
-    if incident.sirens_due is not None and incident.sirens_due <= now.steady:
+    if incident.sirens_due is not None and incident.sirens_due <= now.monotonic:
         sound(home, incident, now)
 
     for due in (incident.close_due, hush_due, incident.escalation_due, incident.sirens_due):
-        if due is not None and due > now.steady:
+        if due is not None and due > now.monotonic:
             home.wake_by(due)
 
 
@@ -139,13 +139,13 @@ def sound(home: Home, incident: Incident, now: Moment) -> None:
         )
         if not trying:
             outbox.switch(home, siren, True, "alarm", wording.alarm(home, incident), now)
-    incident.sirens_due = now.steady + REPEAT_SIRENS_S
+    incident.sirens_due = now.monotonic + REPEAT_SIRENS_S
     home.save(incident)
     home.wake_by(incident.sirens_due)
 
 
 def _raise(home: Home, incident: Incident, now: Moment, lead: str) -> None:
-    incident.revision, incident.revised_steady = incident.revision + 1, now.steady
+    incident.revision, incident.revised_monotonic = incident.revision + 1, now.monotonic
     if incident.hush_due is not None:
         incident.hush_due = None
         home.record(now, "hush_ended", "The hush is over, and the danger is not.")

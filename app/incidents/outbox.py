@@ -12,11 +12,11 @@ CHECK_AFTER_S = (2, 3, 5, 10, 10, 30, 30, 60, 150, 300)
 _NOUNS = {"sms": "Text", "call": "Call", "push": "Push"}
 
 
-def tell(home: Home, contact: Contact, purpose: Purpose, text: str, now: Moment) -> list[Delivery]:
-    return [tell_by(channel, home, contact, purpose, text, now) for channel in contact.channels]
+def notify(home: Home, contact: Contact, purpose: Purpose, text: str, now: Moment) -> list[Delivery]:
+    return [notify_by(channel, home, contact, purpose, text, now) for channel in contact.channels]
 
 
-def tell_by(
+def notify_by(
     channel: Channel,
     home: Home,
     contact: Contact,
@@ -93,14 +93,14 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
             _update_order(home, delivery, now)
     release_outputs(home, now)
     for delivery in list(home.deliveries.values()):
-        if delivery.due is None or delivery.due > now.steady:
+        if delivery.due is None or delivery.due > now.monotonic:
             home.wake_by(delivery.due)
         elif delivery.status == "sent":
             if delivery.checks >= len(CHECK_AFTER_S) - 1:
                 settle(home, delivery, "sent", "Twilio took it, but never said that it arrived.")
                 continue
             delivery.checks += 1
-            put_off(home, delivery, now.steady + CHECK_AFTER_S[delivery.checks])
+            put_off(home, delivery, now.monotonic + CHECK_AFTER_S[delivery.checks])
             claimed.append(copy(delivery))
         elif delivery.superseded:
             settle(home, delivery, "cancelled", "It was no longer needed.")
@@ -111,7 +111,7 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
                 home.record(now, "delivery", f"{describe(delivery)}: interrupted, trying again.", delivery)
             delivery.status, delivery.address = "sending", contact_address(home, delivery)
             delivery.attempts += 1
-            put_off(home, delivery, now.steady + LEASE_S)
+            put_off(home, delivery, now.monotonic + LEASE_S)
             claimed.append(copy(delivery))
     return claimed
 
@@ -119,7 +119,7 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
 def renew(home: Home, claimed: Delivery, now: Moment) -> None:
     delivery = home.deliveries.get(claimed.id)
     if delivery and delivery.status == "sending" and delivery.attempts == claimed.attempts:
-        put_off(home, delivery, now.steady + LEASE_S)
+        put_off(home, delivery, now.monotonic + LEASE_S)
 
 
 def describe(delivery: Delivery) -> str:
@@ -136,7 +136,7 @@ def contact_address(home: Home, delivery: Delivery) -> str | None:
 
 def _update_order(home: Home, order: Delivery, now: Moment) -> None:
     """Take up a corrected password. Assume the worst of an order whose effect is not on record."""
-    interrupted = order.siren == "on" and order.status == "sending" and (order.due or 0) <= now.steady
+    interrupted = order.siren == "on" and order.status == "sending" and (order.due or 0) <= now.monotonic
     if siren := order.device or home.sirens.get(order.target_id):
         if interrupted or order.device is None:
             outputs.remember(home, siren, True)
@@ -177,8 +177,8 @@ def _queue(
         purpose,
         text,
         now.wall,
-        now.steady,
-        now.steady + lifetime,
+        now.monotonic,
+        now.monotonic + lifetime,
     )
     if home.incident and purpose not in ("trouble", "test"):
         delivery.incident_id, delivery.kind = home.incident.id, home.incident.kind

@@ -31,6 +31,6 @@ def wanted_on_by(homes: Iterable[Home], siren: Siren) -> list[Home]:
 def repeat_on(home: Home, now: Moment) -> None:
     """Bring the next "on" forward, if the alarm is sounding."""
     if home.incident and home.incident.sirens_due is not None:
-        home.incident.sirens_due = now.steady
+        home.incident.sirens_due = now.monotonic
         home.save(home.incident)
-        home.wake_by(now.steady)
+        home.wake_by(now.monotonic)

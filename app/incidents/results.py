@@ -53,13 +53,13 @@ def finish(home: Home, delivery_id: str, attempt: int, outcome: Outcome, now: Mo
     if outcome.status == "sent":
         delivery.status, delivery.checks = "sent", 0
         first_check = TEST_CHECK_AFTER_S if delivery.purpose == "test" else outbox.CHECK_AFTER_S[0]
-        outbox.put_off(home, delivery, now.steady + first_check)
+        outbox.put_off(home, delivery, now.monotonic + first_check)
     elif (wait := _retry_after(home, delivery, outcome, now)) is None:
         status = "failed" if outcome.status == "retry" else outcome.status
         outbox.settle(home, delivery, status, outcome.detail)
     else:
         delivery.status = "pending"
-        outbox.put_off(home, delivery, now.steady + wait)
+        outbox.put_off(home, delivery, now.monotonic + wait)
 
     if siren:
         _after_siren(home, delivery, siren, outcome, now)
@@ -79,7 +79,7 @@ def finish_claimed(home: Home, claimed: Delivery, outcome: Outcome, now: Moment)
         and outcome.provider_id
         and not incident.twilio_opened_at
     ):
-        age = int(now.steady - incident.opened_steady)
+        age = int(now.monotonic - incident.opened_monotonic)
         incident.twilio_opened_at = (outcome.provider_time or now.wall) - age
         home.save(incident)
     if incident and incident.id == claimed.incident_id and claimed.link and outcome.provider_time:
@@ -94,7 +94,7 @@ def _retry_after(home: Home, delivery: Delivery, outcome: Outcome, now: Moment) 
     """How long to wait before the next attempt, or None if there is to be none."""
     if delivery.superseded or outcome.status == "delivered":
         return None
-    in_time = now.steady < delivery.give_up_due
+    in_time = now.monotonic < delivery.give_up_due
     wait = RETRY_AFTER_S[min(delivery.attempts, len(RETRY_AFTER_S)) - 1]
     if delivery.siren == "off" and (siren := delivery.device):
         if outcome == KEPT_ON:
@@ -117,7 +117,7 @@ def _after_siren(home: Home, delivery: Delivery, siren: Siren, outcome: Outcome,
             outputs.remember(home, siren, False)
         elif delivery.siren == "on" and delivery.purpose == "test":
             off = outbox.switch(home, siren, False, "test", delivery.text, now)
-            outbox.put_off(home, off, now.steady + TEST_SIREN_S)
+            outbox.put_off(home, off, now.monotonic + TEST_SIREN_S)
     elif delivery.siren == "off":
         sound_again(home, siren, now)
     outbox.release_outputs(home, now)

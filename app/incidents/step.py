@@ -32,10 +32,10 @@ def merge(ours: Home, unsaved: Unsaved, stored: Home, now: Moment) -> None:
         theirs.rooms |= mine.rooms
         theirs.kind = wording.gravest(theirs.kind, mine.kind)
         if mine.hush_due is None:
-            theirs.hush_due, theirs.sirens_due = None, now.steady
+            theirs.hush_due, theirs.sirens_due = None, now.monotonic
         mine.closed_at, mine.closed_by = now.wall, f"merged into {theirs.id}"
         stored.save(theirs)
     elif theirs and theirs.sirens_due is not None:
-        theirs.sirens_due = now.steady  # Our "off" for an older incident may have silenced this one.
+        theirs.sirens_due = now.monotonic  # Our "off" for an older incident may have silenced this one.
     stored.incident = theirs or mine
-    stored.wake_by(now.steady)
+    stored.wake_by(now.monotonic)

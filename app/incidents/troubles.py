@@ -32,7 +32,7 @@ def update(home: Home, name: str, text: str | None, now: Moment) -> None:
     trouble = home.memory.troubles.get(name)
     if text is None:
         if trouble and trouble.due is None:
-            trouble.due = now.steady + STEADY_S
+            trouble.due = now.monotonic + STEADY_S
             home.changes()
             if not trouble.relapse:
                 _mend(home, name, trouble, now)
@@ -62,7 +62,7 @@ def current(home: Home, prefix: str = "") -> list[str]:
 def advance(home: Home, now: Moment) -> None:
     for name, trouble in list(home.memory.troubles.items()):
         removed = _is_gone(home, name, trouble)
-        if removed or (trouble.due is not None and trouble.due <= now.steady):
+        if removed or (trouble.due is not None and trouble.due <= now.monotonic):
             if not removed and not trouble.mended:
                 _mend(home, name, trouble, now)
             del home.memory.troubles[name]
@@ -99,9 +99,9 @@ def _mend(home: Home, name: str, trouble: Trouble, now: Moment) -> None:
 
 def _tell(home: Home, notice: str, about: str, now: Moment) -> None:
     """A Wi-Fi outage silences every node at once. What follows hard on one notice shares the next."""
-    last_about, last_told = home.memory.last_notice or (about, now.steady)
-    due = now.steady if last_about == about else max(now.steady, last_told + GATHER_S)
-    home.memory.last_notice = about, now.steady
+    last_about, last_told = home.memory.last_notice or (about, now.monotonic)
+    due = now.monotonic if last_about == about else max(now.monotonic, last_told + GATHER_S)
+    home.memory.last_notice = about, now.monotonic
     waiting = {
         (d.channel, d.target_id): d
         for d in home.deliveries.values()
@@ -116,4 +116,4 @@ def _tell(home: Home, notice: str, about: str, now: Moment) -> None:
                 delivery.text = wording.joined(home, delivery.text, notice)
                 home.save(delivery)
             else:
-                outbox.put_off(home, outbox.tell_by(channel, home, contact, "trouble", notice, now), due)
+                outbox.put_off(home, outbox.notify_by(channel, home, contact, "trouble", notice, now), due)

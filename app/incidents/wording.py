@@ -1,6 +1,7 @@
 """What people are told: what, where and what to do. Plain ASCII, so that a text stays GSM-7."""
 
-from app.detect.verdict import Hazard, Verdict
+from app.domain.hazards import Hazard
+from app.domain.verdict import Verdict
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.intake.state import IDENTITY_FIELDS, NodeLog, ReadingRow
+from app.ingest.state import IDENTITY_FIELDS, NodeLog, ReadingRow
 from app.storage import arrivals
 from app.storage.arrivals import CROWD, LANES, NEIGHBOURS, StoredState
 from app.storage.database import driver_of

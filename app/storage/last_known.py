@@ -17,7 +17,7 @@ import msgspec
 
 from app.clock import Moment
 from app.incidents.home import Home
-from app.intake.state import NodeLog
+from app.ingest.state import NodeLog
 from app.storage.database import keep_private
 
 SPARE_BYTES = 512 * 1024

@@ -9,11 +9,11 @@ import msgspec
 from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, bindparam, select
 
 from app.clock import Moment
+from app.domain.node import Node
 from app.incidents.home import Contact, Delivery, Home, Memory, Siren
 from app.incidents.incident import Incident
-from app.intake.node import Node
-from app.intake.state import IDENTITY_FIELDS, ReadingRow
-from app.intake.timeline import YEAR_2020
+from app.ingest.node_clock import YEAR_2020
+from app.ingest.state import IDENTITY_FIELDS, ReadingRow
 from app.storage import tables
 from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
 from app.storage.tables import homes, node_states

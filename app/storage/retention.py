@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, delete, insert, select, update
 
-from app.intake.sensors import METERS, SENSORS
+from app.ingest.sensors import METERS, SENSORS
 from app.storage.tables import deliveries, events, incidents, node_states, nodes, readings, summaries
 
 STEP_ROWS = 1000

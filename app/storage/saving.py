@@ -9,7 +9,7 @@ from sqlalchemy import ARRAY, Connection, Table, Text, TextClause, bindparam, ca
 
 from app.clock import Moment
 from app.incidents.home import Home
-from app.intake.state import NodeLog
+from app.ingest.state import NodeLog
 from app.storage import bulk, loading, tables
 from app.storage.tables import homes
 
@@ -124,7 +124,7 @@ def announce(connection: Connection, versions: Iterable[str]) -> None:
 
 def share_clock(connection: Connection, now: Moment) -> float:
     """Store this process's time unless a replica's is ahead, and give whichever is later."""
-    connection.execute(_PUT_CLOCK, {"id": 1, **now._asdict()})
+    connection.execute(_PUT_CLOCK, {"id": 1, "steady": now.monotonic, "wall": now.wall})
     return float(connection.execute(select(tables.clock.c.steady)).scalar_one())
 
 

@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-from app.intake.sensors import METERS, SENSORS
+from app.ingest.sensors import METERS, SENSORS
 
 metadata = MetaData()
 

@@ -8,7 +8,7 @@ from ml.forecast import bp
 from ml.forecast.baselines import carried_forward, linear_trend
 from ml.forecast.interval import student_t
 from ml.forecast.yearly import FEWEST_YEARS, Yearly
-from ml.network import Array
+from ml.nn.network import Array
 
 BACKTEST_YEARS = 10
 LABELS = {

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml.network import Array
+from ml.nn.network import Array
 
 TREND_YEARS = 10
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from ml.forecast.baselines import carried_forward
 from ml.forecast.yearly import Yearly
-from ml.network import Array, LogisticNetwork, Shape
-from ml.optimisers import adaptive_descent
+from ml.nn.network import Array, LogisticNetwork, Shape
+from ml.nn.optimisers import adaptive_descent
 
 HIDDEN, STARTS, MOST_STEPS, TARGET_ERROR = 25, 3, 10_000, 1e-4
 MOST_SAMPLES = 200

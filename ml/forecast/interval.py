@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml.network import Array
+from ml.nn.network import Array
 
 CONFIDENCE = 0.9
 _T = (6.314, 2.920, 2.353, 2.132, 2.015, 1.943, 1.895, 1.860, 1.833, 1.812)

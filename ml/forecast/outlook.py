@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ml.datasets.tables import RecordingError
 from ml.forecast.backtest import LABELS, Backtest, backtest
 from ml.forecast.interval import CONFIDENCE, interval
 from ml.forecast.yearly import Yearly, read_yearly, region_key
-from ml.network import Array
-from ml.tables import RecordingError
+from ml.nn.network import Array
 
 FEW_TESTS = 3
 

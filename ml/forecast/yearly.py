@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ml.cells import MISSING, number
+from ml.datasets.cells import MISSING, number
+from ml.datasets.tables import Heading, RecordingError, Table, open_table
 from ml.forecast import LARGEST_TABLE
-from ml.network import Array
-from ml.tables import Heading, RecordingError, Table, open_table
+from ml.nn.network import Array
 
 FEWEST_YEARS, LATEST_YEARS = 4, 40
 CEASED_AFTER_YEARS = 3

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from standardwebhooks.webhooks import Webhook
 
-from app.delivery.segments import fits
+from app.channels.segments import fits
 from app.demo.standin import wait_for
 from tests.support.household import Household
 

@@ -1,7 +1,7 @@
 import pytest
 
 from app.incidents.answers import Reply
-from app.service import replies
+from app.runtime import replies
 from tests.support.household import Household
 
 
@@ -133,26 +133,28 @@ def test_a_reply_that_hushed_one_home_is_not_used_again_for_another(home, sirens
     home.owner.replies("HUSH")
     other.kitchen.smoulders()
 
-    ledger = home.server.service.ledger
-    [reply_id] = ledger.cache.homes[home.id].memory.replies
-    home.server.run(replies.route(ledger, [Reply(reply_id, home.owner.phone, "HUSH")]))
+    commit_loop = home.server.service.commit_loop
+    [reply_id] = commit_loop.cache.homes[home.id].memory.replies
+    home.server.run(replies.route(commit_loop, [Reply(reply_id, home.owner.phone, "HUSH")]))
     home.server.settle()
     assert other.siren.is_on
 
 
 @pytest.mark.parametrize("word", ["HUSH", "ACK"])
 def test_a_reply_that_is_polled_late_does_not_cover_a_later_room(home, word):
-    ledger = home.server.service.ledger
+    commit_loop = home.server.service.commit_loop
 
     def polled(seconds_in):
-        incident = ledger.cache.homes[home.id].incident
+        incident = commit_loop.cache.homes[home.id].incident
         sent_at = incident.twilio_revised[1] + seconds_in
-        home.server.run(replies.route(ledger, [Reply(f"SM{seconds_in}", home.owner.phone, word, sent_at)]))
+        home.server.run(
+            replies.route(commit_loop, [Reply(f"SM{seconds_in}", home.owner.phone, word, sent_at)])
+        )
         home.server.settle()
 
     home.kitchen.smoulders()
     home.hall.smoulders()
-    ledger.cache.homes[home.id].incident.twilio_opened_at -= 30  # The mock's clock does not skip.
+    commit_loop.cache.homes[home.id].incident.twilio_opened_at -= 30  # The mock's clock does not skip.
     polled(-1)
     assert home.incident["status"] == "open" and home.owner.told("Now: FIRE in Kitchen and Hall")
 

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from app.clock import Moment
-from app.detect.verdict import Verdict
-from app.incidents import answers, lifecycle, results, watch
+from app.domain.node import Node
+from app.domain.verdict import Verdict
+from app.incidents import answers, lifecycle, results, supervision
 from app.incidents.home import Contact, Home, Siren
 from app.incidents.results import Outcome
 from app.incidents.step import follow_up
-from app.intake.node import Node
-from app.intake.state import NodeState
+from app.ingest.state import NodeState
 
 VERDICTS = {
     "clear": Verdict("clear", "Clear.", 0),
@@ -77,7 +77,7 @@ class Incidents(RuleBasedStateMachine):
             self.hushed_at = None
         self.danger[node] = verdict.state == "alarm"
         state = NodeState(state=verdict.state, clear_for=clear_for * (name == "clear"))
-        watch.observe(self.home, self.home.nodes[node], state, [verdict], self.now)
+        supervision.observe(self.home, self.home.nodes[node], state, [verdict], self.now)
         self.follow_up()
 
     @rule(action=st.sampled_from(["ack", "hush"]))

@@ -3,7 +3,7 @@ import pytest
 from app.demo.server import free_port
 from app.demo.siren import StandInSiren
 from app.demo.standin import wait_for
-from app.service import self_checks
+from app.runtime import self_checks
 
 
 def notices(contact):
@@ -97,7 +97,9 @@ def test_a_node_that_restarts_warms_up_again(home, sign):
 def test_a_siren_that_is_off_the_network_is_found_before_a_fire(home, sirens):
     def probe():
         service = home.server.service
-        home.server.run(self_checks.probe_sirens(service.ledger, service.courier.sirens, pause_s=0))
+        home.server.run(
+            self_checks.probe_sirens(service.commit_loop, service.delivery_worker.sirens, pause_s=0)
+        )
         home.server.settle()
 
     home.api.call("PATCH", home.siren.path, json={"url": f"http://127.0.0.1:{free_port()}/"})
@@ -142,8 +144,8 @@ def test_the_heartbeat_stops_when_the_service_is_not_well(start_server):
         assert wait_for(lambda: monitor.requests)[0].path == "/ping"
 
         async def beat_while_stalled():
-            server.service.ledger.swept_at -= 60
-            await self_checks.send_heartbeat(server.service.ledger, f"{monitor.url}/ping")
+            server.service.commit_loop.swept_at -= 60
+            await self_checks.send_heartbeat(server.service.commit_loop, f"{monitor.url}/ping")
 
         server.run(beat_while_stalled())
         assert len(monitor.requests) == 1

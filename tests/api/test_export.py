@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
-from ml.recordings import read_rows
+from ml.datasets.logs import read_rows
 from tests.api.test_readings import NOW, SMOULDER
 
 

@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 
 from app.cli.main import cli
 from app.detect.detector import load_detector
-from app.detect.verdict import Reading
-from ml.datasets import ROOM_TESTS, load_recordings
-from ml.modelfile import SHIPPED
-from ml.recordings import read_rows
+from app.domain.verdict import Reading
+from ml.datasets.logs import read_rows
+from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.models.files import SHIPPED
 from tests.api.test_readings import SMOULDER
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from app.admin import address
 from app.demo.standin import wait_for
-from tests.delivery.relays import Inbox, ShellyGen2
+from tests.channels.relays import Inbox, ShellyGen2
 from tests.support.mosquitto import Mosquitto, find_mosquitto
 
 GUIDE = Path(__file__).parents[2] / "docs" / "setup.md"

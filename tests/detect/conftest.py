@@ -1,7 +1,7 @@
 import pytest
 
 from app.detect.detector import load_detector
-from app.detect.verdict import Reading
+from app.domain.verdict import Reading
 
 CLEAN_AIR = {"temperature": 22.0, "smoke": 0.0, "co": 0.0}
 

@@ -3,7 +3,7 @@
 import pytest
 
 from app.detect.detector import Detector
-from ml.model import Opinion
+from ml.models.protocol import Prediction
 
 
 class Convinced:
@@ -14,7 +14,7 @@ class Convinced:
         self.fire = fire
 
     def assess(self, memory, air, at, smoky_for):
-        return Opinion(self.fire)
+        return Prediction(self.fire)
 
 
 def believing(node, fire, **options):
@@ -95,7 +95,7 @@ class Counting(Convinced):
 
     def assess(self, memory, air, at, smoky_for):
         self.seen = len(memory), smoky_for
-        return Opinion(0.0)
+        return Prediction(0.0)
 
 
 def test_a_model_remembers_every_smoke_reading_until_another_takes_over(node):

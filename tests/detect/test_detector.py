@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.detect.detector import DetectorState
-from app.detect.verdict import Reading
-from ml.datasets import ROOM_TESTS, load_recordings
+from app.domain.verdict import Reading
+from ml.datasets.recording import ROOM_TESTS, load_recordings
 
 FIRES = [
     {"smoke": 8, "co": 12},
@@ -179,7 +179,7 @@ def test_state_stored_by_the_first_release_still_opens(detector):
 def test_serving_imports_no_training_library():
     code = "import sys, app.detect.detector; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"deap", "matplotlib", "rich", "pydantic", "ml.training"} & set(modules.split())
+    assert not {"deap", "matplotlib", "rich", "pydantic", "ml.models.bp.training"} & set(modules.split())
 
 
 def seconds_to_alarm(node, **sensors):

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from app.detect.circuit import Circuit, CircuitReading, CircuitState, load_circuit_detector
-from ml.modelfile import ModelError, load_model, shipped_models
+from ml.models.files import ModelError, load_model, shipped_models
 
 HEALTHY = {"leakage": 5, "voltage": 230, "current": 3, "cable_temperature": 24}
 
@@ -137,7 +137,7 @@ def test_predictions_follow_a_steady_meter_and_use_only_the_past():
 
 
 def test_room_and_circuit_models_are_not_mistaken_for_each_other():
-    from ml.electrical.modelfile import SHIPPED
+    from ml.models.circuit.modelfile import SHIPPED
 
     assert "circuit" not in shipped_models()
     with pytest.raises(ModelError, match="circuits, not rooms"):

@@ -6,10 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
-from ml.electrical.cleaning import split_log
-from ml.electrical.logs import Log, circuit_of, is_circuit_log, read_log
-from ml.electrical.signals import CURRENT, Circuit
-from ml.tables import RecordingError
+from ml.datasets.tables import RecordingError
+from ml.models.circuit.cleaning import split_log
+from ml.models.circuit.logs import Log, circuit_of, is_circuit_log, read_log
+from ml.models.circuit.signals import CURRENT, Circuit
 
 
 @pytest.fixture
@@ -93,9 +93,9 @@ def test_a_short_log_cannot_be_evaluated(log):
 
 
 def test_a_model_trained_on_a_users_log_is_evaluated_and_replayed(log, tmp_path, monkeypatch):
-    training = pytest.importorskip("ml.electrical.training", reason="needs the train extra")
+    training = pytest.importorskip("ml.models.circuit.training", reason="needs the train extra")
     pytest.importorskip("sklearn", reason="needs the train extra")
-    from app.evaluation import circuits
+    from app.studies import circuits
 
     monkeypatch.setattr(training, "RECIPE", training.Recipe(episodes=120, steps=300, batch=60, starts=1))
     monkeypatch.setattr(circuits, "EFFORT", circuits.Effort(4, 1, 60))

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from msgspec.structs import astuple
 
-from app.evaluation.circuits import NODES, judge_untouched, study_faults, study_healthy
-from ml.electrical.cleaning import split_log
-from ml.electrical.logs import circuit_of, read_log
-from ml.electrical.modelfile import load_circuit_model
-from ml.electrical.simulation import TRAINED_ON
+from app.studies.circuits import NODES, judge_untouched, study_faults, study_healthy
+from ml.models.circuit.cleaning import split_log
+from ml.models.circuit.logs import circuit_of, read_log
+from ml.models.circuit.modelfile import load_circuit_model
+from ml.models.circuit.simulation import TRAINED_ON
 
 HOUSEHOLD = Path(__file__).parents[3] / "shared" / "data" / "electrical"
 pytestmark = pytest.mark.skipif(not HOUSEHOLD.is_dir(), reason="needs the UCI household log")

@@ -1,7 +1,7 @@
 import pytest
 
-from app.delivery import siren as siren_channel
-from app.delivery import twilio as twilio_channel
+from app.channels import siren as siren_channel
+from app.channels import twilio as twilio_channel
 from app.demo.standin import wait_for
 from tests.support.household import Household
 

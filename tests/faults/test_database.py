@@ -6,7 +6,7 @@ import pytest
 
 from app.demo.standin import wait_for
 from app.incidents import lifecycle
-from app.service import backlog, store
+from app.runtime import backlog, store
 from app.storage import loading, saving
 from tests.faults import outages
 from tests.support.household import Household

@@ -206,10 +206,10 @@ def test_a_blank_postgresql_is_not_taken_for_a_new_one_and_is_rebuilt_on_request
 
 def test_a_retrained_model_is_used_from_the_copy(home):
     home.api.call("POST", "/v1/models", data=variant(-0.3))
-    adopted = home.server.service.ledger.detectors.files
+    adopted = home.server.service.commit_loop.detectors.files
     lose_database(home)
     home.server.start()
-    assert adopted and home.server.service.ledger.detectors.files == adopted
+    assert adopted and home.server.service.commit_loop.detectors.files == adopted
 
 
 def test_another_database_is_not_given_the_homes_of_the_last(home, start_server, tmp_path):
@@ -237,7 +237,7 @@ def test_replicas_that_share_a_folder_each_keep_their_own_copy(tmp_path):
 
 def test_the_process_ends_if_its_commit_loop_dies(tmp_path):
     script = (
-        "from app.service.ledger import Ledger; Ledger._gather = None;"
+        "from app.runtime.commit_loop import CommitLoop; CommitLoop._gather = None;"
         "from app.cli.main import cli; cli(['serve', '--port', '0'])"
     )
     environment = os.environ | {"HEARTHWATCH_DATA_DIR": str(tmp_path)}

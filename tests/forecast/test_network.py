@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ml.network import LogisticNetwork, Shape
-from ml.optimisers import adaptive_descent
+from ml.nn.network import LogisticNetwork, Shape
+from ml.nn.optimisers import adaptive_descent
 
 SHAPE = Shape(6, 25, 1)
 RANDOM = np.random.default_rng(0)

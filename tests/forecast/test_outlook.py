@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ml.datasets.tables import RecordingError
 from ml.forecast import bp
 from ml.forecast.interval import interval
 from ml.forecast.outlook import outlook
 from ml.forecast.wording import report
-from ml.tables import RecordingError
 
 STATISTICS = Path(__file__).parents[3] / "shared" / "data" / "statistics"
 

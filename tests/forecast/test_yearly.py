@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from ml.datasets.tables import RecordingError
 from ml.forecast.yearly import read_yearly
-from ml.tables import RecordingError
 
 FIRES = [9100, 9400, 8800, 9050]
 

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 import pytest
 
 from app.detect.detector import load_detector
-from ml import samples
-from ml.datasets import ROOM_TESTS, load_recordings
+from ml.datasets import samples
+from ml.datasets.recording import ROOM_TESTS, load_recordings
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +30,7 @@ def jax():
 
 @pytest.fixture
 def small_recipe(jax, monkeypatch):
-    from ml.fusion import training
+    from ml.models.fusion import training
 
     small = training.FUSION._replace(
         samples=2000, lstm_units=(6, 6), lstm_steps=150, members=1, classifier_steps=300

@@ -9,10 +9,10 @@ import msgspec
 import pytest
 
 from app.detect.detector import DetectorState, load_detector
-from app.detect.verdict import Reading
-from app.evaluation.ordinary_air import score_ordinary_air
-from app.evaluation.scores import judge, score
-from ml.modelfile import SHIPPED, ModelError, decode_model
+from app.domain.verdict import Reading
+from app.recordings.scores import judge, score
+from app.studies.ordinary_air import score_ordinary_air
+from ml.models.files import SHIPPED, ModelError, decode_model
 
 
 def states(detector, state, start, seconds, smoke, co=0.0):

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from app.detect.decision import FIRE, NO_FIRE
 from app.detect.sensitivity import LEAST_SMOKE
-from app.evaluation.fusion_gate import follow_smoulder, measure_savings
-from ml.features import SMOKE, Air
-from ml.fusion import fuzzy, gate
-from ml.fusion.window import SIZE, advance, snapshot, windows
-from ml.lstm import new_lstm, run_lstm
+from app.studies.fusion_gate import follow_smoulder, measure_savings
+from ml.features.air import SMOKE, Air
+from ml.models.fusion import fuzzy, gate
+from ml.models.fusion.window import SIZE, advance, snapshot, windows
+from ml.nn.lstm import new_lstm, run_lstm
 
 
 def window_after(rows):

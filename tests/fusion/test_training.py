@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from rich.console import Console
 
-from ml.fusion.networks import compress, forecast, log_odds
-from ml.modelfile import load_model, save_model
+from ml.models.files import load_model, save_model
+from ml.models.fusion.networks import compress, forecast, log_odds
 
 
 def test_numpy_and_jax_agree(jax, detector):
-    from ml.lstm_training import JAX
+    from ml.nn.lstm_training import JAX
 
     model, random = detector.model, np.random.default_rng(0)
     windows = compress(random.uniform(0, 5, (4, 8, 3)))
@@ -28,8 +28,8 @@ def test_training_is_seeded_and_its_file_holds_the_same_model(small_recipe, reco
 
 
 def test_even_a_small_model_learns_and_its_studies_print(small_recipe, recordings):
-    from app.evaluation.fusion_studies import study_fusion
-    from app.evaluation.fusion_tables import study_tables
+    from app.studies.fusion_studies import study_fusion
+    from app.studies.fusion_tables import study_tables
 
     few = [each for each in recordings[::3] if each.group != "5"]
     studies = study_fusion(few, 0, lambda step: None, small_recipe)

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from app.detect.detector import load_detector
-from app.detect.verdict import Reading
-from ml.datasets import ROOM_TESTS, load_recordings
-from ml.enn import Ranges
-from ml.enn_training import ENN, correct, learn
-from ml.modelfile import SHIPPED, ModelError, decode_model, load_model
+from app.domain.verdict import Reading
+from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.models.enn.model import Ranges
+from ml.models.enn.training import ENN, correct, learn
+from ml.models.files import SHIPPED, ModelError, decode_model, load_model
 
 
 def test_the_distance_is_the_papers_formula():

@@ -1,6 +1,6 @@
 import pytest
 
-from ml.features import FEATURES, Air
+from ml.features.air import FEATURES, Air
 
 
 def features_after_a_ramp(every, room=22.0):

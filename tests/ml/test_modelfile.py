@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from ml.features import FEATURES
-from ml.modelfile import SHIPPED, ModelError, load_model, save_model
+from ml.features.air import FEATURES
+from ml.models.files import SHIPPED, ModelError, load_model, save_model
 
 
 def test_a_saved_model_gives_the_same_probabilities(tmp_path):

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from ml.genetic import evolve
-from ml.network import Network, Shape
-from ml.optimisers import TARGET_ERROR, Problem, gradient_descent, levenberg_marquardt
+from ml.nn.genetic import evolve
+from ml.nn.network import Network, Shape
+from ml.nn.optimisers import TARGET_ERROR, Problem, gradient_descent, levenberg_marquardt
 
 SHAPE = Shape(3, 13, 3)
 

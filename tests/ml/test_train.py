@@ -4,9 +4,11 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
-from ml import recipes, samples, training
-from ml.datasets import ROOM_TESTS, load_recordings
-from ml.modelfile import SHIPPED, load_model
+from ml.datasets import samples
+from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.models import recipes
+from ml.models.bp import training
+from ml.models.files import SHIPPED, load_model
 
 FULL_SIZE = {name: recipes.load_recipe(name) for name in ("bp", "enn")}
 

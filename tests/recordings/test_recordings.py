@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.intake.sensors import usable
-from ml.recordings import RecordingError, read_rows, read_table
+from app.ingest.sensors import usable
+from ml.datasets.logs import RecordingError, read_rows, read_table
 
 ROWS = [(0, 21.5, 0.1, 0), (5, 22, None, 1200)]
 

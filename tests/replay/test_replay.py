@@ -9,12 +9,12 @@ from typer.testing import CliRunner
 import ml
 from app.cli.main import cli
 from app.detect.detector import load_detector
-from app.detect.verdict import Reading
-from app.intake.sensors import usable
-from app.replay import judging
-from app.replay.judging import replay_log
-from app.replay.plot import MOST_POINTS, Trace
-from ml.recordings import read_rows
+from app.domain.verdict import Reading
+from app.ingest.sensors import usable
+from app.recordings import judging
+from app.recordings.judging import replay_log
+from app.recordings.plot import MOST_POINTS, Trace
+from ml.datasets.logs import read_rows
 
 ROOM_TESTS = Path(ml.__file__).parent / "data" / "room-tests"
 FIRE, TOAST = ROOM_TESTS / "flaming-foam-g3t1.csv", ROOM_TESTS / "toast-g3t1.csv"

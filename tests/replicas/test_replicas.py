@@ -11,7 +11,7 @@ import pytest
 
 from app.demo.server import Api, ServerProcess
 from app.demo.standin import wait_for
-from app.service.readings import REQUESTS_PER_S
+from app.runtime.readings import REQUESTS_PER_S
 from tests.support.household import Household
 
 with (Path(__file__).parents[2] / "ml/data/room-tests/flaming-foam-g3t1.csv").open() as file:

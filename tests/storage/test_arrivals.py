@@ -10,8 +10,8 @@ import requests
 from sqlalchemy import func, insert, select
 
 from app.demo.standin import wait_for
-from app.service import service
-from app.service.filing import file_readings, file_states
+from app.runtime import service
+from app.runtime.filing import file_readings, file_states
 from app.storage import arrivals, tables
 from tests.faults import outages
 from tests.support.household import Household
@@ -39,7 +39,7 @@ def at(second, smoke=0.0):
 def post_together(home, body):
     """From every node, in one commit. Gives the answers."""
     server = home.server
-    ledger, turn = server.service.ledger, server.service.store.turn
+    commit_loop, turn = server.service.commit_loop, server.service.store.turn
 
     def post(node):
         headers = {"Authorization": f"Bearer {node.token}"}
@@ -51,7 +51,7 @@ def post_together(home, body):
     with ThreadPoolExecutor(len(home.nodes)) as pool:
         server.run(turn.acquire())
         answers = pool.map(post, home.nodes)
-        wait_for(lambda: sum(bool(job.node_id) for job in list(ledger._jobs)) == len(home.nodes))
+        wait_for(lambda: sum(bool(job.node_id) for job in list(commit_loop._jobs)) == len(home.nodes))
         server.run(release())
         return list(answers)
 

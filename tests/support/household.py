@@ -1,6 +1,6 @@
 """A home set up through the API, and the things in it, so that a test reads as a timeline."""
 
-from app.service import replies
+from app.runtime import replies
 
 CLEAN = {"temperature": 21.0, "smoke": 0.0, "co": 0.0}
 
@@ -64,7 +64,9 @@ class Contact:
     def replies(self, body):
         """By Twilio's callback if the server is public, and in any case by its next poll."""
         self.server.twilio.reply(self.phone, body)
-        self.server.run(replies.poll(self.server.service.ledger, self.server.service.courier.twilio))
+        self.server.run(
+            replies.poll(self.server.service.commit_loop, self.server.service.delivery_worker.twilio)
+        )
         self.server.settle()
 
 

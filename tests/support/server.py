@@ -90,6 +90,6 @@ class Server:
 
     async def _settle(self):
         await self.service.outage_notices.update()
-        await self.service.ledger.sweep()
-        while self.service.courier.tasks:
-            await asyncio.wait(self.service.courier.tasks)
+        await self.service.commit_loop.sweep()
+        while self.service.delivery_worker.tasks:
+            await asyncio.wait(self.service.delivery_worker.tasks)

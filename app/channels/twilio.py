@@ -1,0 +1,141 @@
+"""Texts and calls through Twilio's SDK, and asks Twilio what became of them."""
+
+import asyncio
+from collections.abc import Awaitable
+from datetime import UTC, datetime
+from typing import Any
+
+import aiohttp
+from twilio.base.exceptions import TwilioException, TwilioRestException
+from twilio.http.async_http_client import AsyncTwilioHttpClient
+from twilio.request_validator import RequestValidator
+from twilio.rest import Client
+from twilio.twiml.voice_response import VoiceResponse
+
+from app.channels import twilio_results
+from app.channels.segments import compose
+from app.incidents.answers import Reply
+from app.incidents.home import Delivery
+from app.incidents.results import Outcome
+from app.settings import Settings
+
+TIMEOUT_S = 10.0
+RING_S = 30
+VALID_S = {"warning": 300, "answer": 300}
+"""How long a text may wait in Twilio's queue, where the default of 10 hours would be too long."""
+MOST_REPLIES = 5000
+REREAD_S = 600.0
+"""Each poll goes back this far before the newest reply it has seen, for any that were listed late."""
+
+FAILURES = (TwilioException, aiohttp.ClientError, OSError, ValueError)
+
+
+class Twilio:
+    def __init__(self, settings: Settings) -> None:
+        token = settings.twilio_auth_token.get_secret_value() if settings.twilio_auth_token else ""
+        self._from, self._public = settings.twilio_from, settings.public_base
+        self._newest_reply_at = 0.0
+        self._validator = RequestValidator(token)
+        self._http = AsyncTwilioHttpClient(pool_connections=False)
+        # aiohttp's default of 100 connections would let requests that hang hold up other homes.
+        self._http.session = aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0))
+        client = Client(settings.twilio_account_sid, token, http_client=self._http)
+        if settings.twilio_base_url:
+            client.api.base_url = str(settings.twilio_base_url).rstrip("/")
+        # The SDK imports these on first use, which must not be in mid-alarm.
+        self._messages, self._calls, self._account = client.messages, client.calls, client.api.account
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def send(self, home_id: int, delivery: Delivery) -> Outcome:
+        """Twilio has no idempotency key, so a retry after a timeout can send twice. That beats never."""
+        options: dict[str, Any] = {"to": delivery.address, "from_": self._from}
+        if self._public:
+            query = f"home={home_id}&delivery={delivery.id}&attempt={delivery.attempts}"
+            options["status_callback"] = f"{self._public}/twilio/status?{query}"
+        if delivery.channel == "call":
+            return await _ask(
+                self._calls.create_async(twiml=self._speech(delivery), timeout=RING_S, **options)
+            )
+        link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
+        body = compose(delivery.text, delivery.link is not None, link)
+        valid_s = VALID_S.get(delivery.purpose, 3600)
+        return await _ask(self._messages.create_async(body=body, validity_period=valid_s, **options))
+
+    async def check(self, delivery: Delivery) -> Outcome | None:
+        """The final status, if there is one. A look-up that fails says nothing about the text itself."""
+        resource = self._calls if delivery.channel == "call" else self._messages
+        outcome = await _ask(resource(delivery.provider_id).fetch_async())
+        return outcome if outcome.provider_id and outcome.status != "sent" else None
+
+    async def login_fault(self) -> Outcome | None:
+        """Why Twilio refuses the account, if it does. Sends nothing. Raises one of `FAILURES` if in doubt."""
+        try:
+            async with asyncio.timeout(TIMEOUT_S):
+                account = await self._account.fetch_async()
+        except TwilioRestException as error:
+            fault = twilio_results.of_refusal(error.status, error.code)
+            if fault.account != "login":
+                raise
+            return fault
+        return twilio_results.of_refusal(401, 20005) if account.status in ("suspended", "closed") else None
+
+    async def replies(self, since: float) -> list[Reply]:
+        """Like `received`, but without those that an earlier call gave long ago."""
+        replies = await self.received(max(since, self._newest_reply_at - REREAD_S))
+        if replies:
+            self._newest_reply_at = replies[-1].sent_at or 0.0
+        return replies
+
+    async def received(self, since: float) -> list[Reply]:
+        """Texts to our number, oldest first. Raises one of `FAILURES`."""
+        day = datetime.fromtimestamp(since, UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+        replies = []
+        async with asyncio.timeout(TIMEOUT_S):
+            stream = await self._messages.stream_async(to=self._from, date_sent_after=day, limit=MOST_REPLIES)
+            async for message in stream:
+                sent_at = _created(message)
+                if sent_at is None or sent_at < since:
+                    break  # Twilio lists the newest first.
+                replies.append(Reply(message.sid, message.from_, message.body or "", sent_at))
+        return replies[::-1]
+
+    def signed(self, path_and_query: str, form: dict[str, str], signature: str) -> bool:
+        """Behind a proxy the request's own URL is not the one Twilio signed, so use the public one."""
+        if not self._public or not signature.isascii():
+            return False
+        return bool(self._validator.validate(f"{self._public}{path_and_query}", form, signature))
+
+    def _speech(self, delivery: Delivery) -> str:
+        response = VoiceResponse()
+        if self._public and delivery.link:
+            gather = response.gather(num_digits=1, action=f"{self._public}/twilio/key?link={delivery.link}")
+            gather.say(f"Hearthwatch. {delivery.text} Press 1 to acknowledge, or 2 to hush.", loop=3)
+        else:
+            # Twilio can report a key press only to a public address.
+            how = " To acknowledge, text O K to this number." if delivery.link else ""
+            response.say(f"Hearthwatch. {delivery.text}{how}", loop=3)
+        return str(response)
+
+
+async def _ask(request: Awaitable[Any]) -> Outcome:
+    try:
+        # The SDK's asynchronous client ignores its own timeout.
+        async with asyncio.timeout(TIMEOUT_S):
+            item = await request
+    except TwilioRestException as error:
+        return twilio_results.of_refusal(error.status, error.code)
+    except TimeoutError:
+        return Outcome("retry", f"Twilio did not answer in {TIMEOUT_S:g} s.")
+    except FAILURES as error:
+        return Outcome("retry", f"Cannot reach Twilio ({type(error).__name__}).")
+    if not item.sid:
+        return Outcome(
+            "retry", "The answer was not Twilio's. Check HEARTHWATCH_TWILIO_BASE_URL and any proxy."
+        )
+    return twilio_results.of_status(item.status, getattr(item, "error_code", None), item.sid, _created(item))
+
+
+def _created(item: Any) -> float | None:
+    return item.date_created.timestamp() if isinstance(item.date_created, datetime) else None

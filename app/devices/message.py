@@ -1,0 +1,25 @@
+"""A message as this replica received it."""
+
+import zlib
+from dataclasses import dataclass
+
+from app.ingest.heard import Heard, is_first
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    topic: str
+    payload: bytes
+    retained: bool
+    """The broker replayed it on a subscription, so its age is unknown."""
+    replica: int
+    since: float
+    """When this replica's unbroken listening began, in monotonic time."""
+    at: float
+
+    @property
+    def digest(self) -> int:
+        return zlib.crc32(self.payload, zlib.crc32(self.topic.encode()))
+
+    def is_first(self, recent: list[Heard]) -> bool:
+        return is_first(recent, self.digest, self.replica, self.since, self.at)

@@ -1,0 +1,1 @@
+"""The tables of sensors and hazards, and the records that every part shares."""

@@ -1,0 +1,79 @@
+"""Every sentence that a household sees or hears, by code and language.
+
+A language is one Fluent file in this folder, named for its tag. What it lacks is said in English.
+"""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from fluent.runtime import FluentBundle
+
+ENGLISH = "en"
+_FOLDER = Path(__file__).parent
+LANGUAGES = sorted(file.stem for file in _FOLDER.glob("*.ftl"))
+
+
+class Message(Struct, frozen=True, omit_defaults=True):
+    """A code of the catalogue and its parameters. It is put into words only where it is shown or sent."""
+
+    code: str
+    params: "dict[str, Message | str | int | float | list[Message | str]]" = {}
+
+
+Text = Message | str
+"""A plain string stands as it is: a name, a device's own words, or a sentence that was stored as such."""
+
+
+def message(code: str, /, **params: Text | float | list[Text]) -> Message:
+    """Make a message. A list is worded as "A, B and C", and a float is shown as it is, so round it."""
+    return Message(code, params)
+
+
+def sentences(*parts: Text) -> Text:
+    """Put several sentences one after another."""
+    return parts[0] if len(parts) == 1 else message("sentences", parts=list(parts))
+
+
+def render(text: Text, language: str = ENGLISH) -> str:
+    """Put a message into words.
+
+    >>> render(message("list", first=["A", "B"], last="C"))
+    'A and B and C'
+    """
+    if isinstance(text, str):
+        return text
+    if text.code == "sentences" and isinstance(parts := text.params["parts"], list):
+        return " ".join(render(part, language) for part in parts)
+    return _format(text.code, language, *[(name, _argument(v, language)) for name, v in text.params.items()])
+
+
+def _argument(value: Text | float | list[Text], language: str) -> str | int:
+    if isinstance(value, Message):
+        return render(value, language)
+    if isinstance(value, list):
+        *first, last = [render(item, language) for item in value] or [""]
+        comma = _format("list-separator", language)
+        return _format("list", language, ("first", comma.join(first)), ("last", last)) if first else last
+    return str(value) if isinstance(value, float) else value
+
+
+@lru_cache(2048)
+def _format(code: str, language: str, *arguments: tuple[str, str | int]) -> str:
+    """A code that the catalogue lacks is shown as it is, since an alarm must go out whatever is wrong."""
+    bundle = next((each for each in map(_bundle, (language, ENGLISH)) if each.has_message(code)), None)
+    pattern = bundle.get_message(code).value if bundle else None
+    return str(bundle.format_pattern(pattern, dict(arguments))[0]) if bundle and pattern else code
+
+
+@cache
+def _bundle(language: str) -> "FluentBundle":
+    from fluent.runtime import FluentBundle, FluentResource
+
+    bundle = FluentBundle([language], use_isolating=False)  # Its marks would turn every text into UCS-2.
+    for file in sorted(_FOLDER.glob(f"**/{language}.ftl")):
+        bundle.add_resource(FluentResource(file.read_text("utf-8")))
+    return bundle

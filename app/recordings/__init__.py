@@ -1,0 +1,1 @@
+"""Reads sensor logs, plays them through the pipeline, and scores the verdicts."""

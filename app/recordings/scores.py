@@ -1,0 +1,120 @@
+"""When a detector alarms in each recording, and what that adds up to."""
+
+from collections.abc import Iterable, Sequence
+from math import exp, lgamma, log
+from statistics import median
+from typing import Protocol
+
+from msgspec import Struct
+
+from app.detect.state import DetectorState
+from app.domain.verdict import Reading, Verdict
+from ml.datasets.logs import Row
+from ml.datasets.recording import Recording
+
+
+class Judge(Protocol):
+    """A detector, or the threshold that it is compared with."""
+
+    def start(self) -> DetectorState: ...
+
+    def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]: ...
+
+
+class Outcome(Struct):
+    name: str
+    label: str
+    is_fire: bool
+    alarm_at_s: float | None
+    smoke_at_alarm: float | None
+    """The most that had been read by then, in %/m."""
+
+
+class Score(Struct):
+    fires: int
+    caught: int
+    harmless: int
+    false_alarms: list[str]
+    median_smoke_flaming: float | None
+    median_smoke_smouldering: float | None
+    most_smoke: float | None
+    median_smoke: float | None
+    median_seconds_flaming: float | None
+    median_seconds_smouldering: float | None
+    """From the start of the recording."""
+    false_alarm_interval: tuple[float, float]
+
+
+def first_alarm(detector: Judge, rows: Iterable[Row], fire_only: bool = False) -> float | None:
+    """The time of the first alarm on a node that starts with these rows."""
+    state = detector.start()
+    for row in rows:
+        [verdict] = detector.judge(state, [Reading(*row)])
+        if verdict.state == "alarm" and ("fire" in verdict.hazards or not fire_only):
+            return row[0]
+    return None
+
+
+def outcome(recording: Recording, alarm_at: float | None) -> Outcome:
+    smoke = None
+    if alarm_at is not None:
+        smoke = max(
+            (row[2] for row in recording.rows if row[0] <= alarm_at and row[2] is not None), default=None
+        )
+    return Outcome(recording.name, recording.label, recording.is_fire, alarm_at, smoke)
+
+
+def judge(detector: Judge, recording: Recording) -> Outcome:
+    """Only a fire alarm catches a fire, but an alarm of any kind is a false one."""
+    return outcome(recording, first_alarm(detector, recording.rows, fire_only=recording.is_fire))
+
+
+def score(outcomes: Sequence[Outcome]) -> Score:
+    fires = [each for each in outcomes if each.is_fire]
+    alarms = [each for each in outcomes if each.alarm_at_s is not None]
+
+    def smoke(*labels: str) -> list[float]:
+        return [
+            each.smoke_at_alarm for each in fires if each.label in labels and each.smoke_at_alarm is not None
+        ]
+
+    def seconds(label: str) -> list[float]:
+        return [each.alarm_at_s for each in fires if each.label == label and each.alarm_at_s is not None]
+
+    harmless, false_alarms = len(outcomes) - len(fires), [each.name for each in alarms if not each.is_fire]
+    flaming, smouldering = smoke("flaming"), smoke("smouldering")
+    return Score(
+        fires=len(fires),
+        caught=sum(each.is_fire for each in alarms),
+        harmless=harmless,
+        false_alarms=false_alarms,
+        median_smoke_flaming=_median(flaming),
+        median_smoke_smouldering=_median(smouldering),
+        most_smoke=max(flaming + smouldering, default=None),
+        median_smoke=_median(flaming + smouldering),
+        median_seconds_flaming=_median(seconds("flaming")),
+        median_seconds_smouldering=_median(seconds("smouldering")),
+        false_alarm_interval=confidence_interval(len(false_alarms), harmless),
+    )
+
+
+def confidence_interval(count: int, total: int) -> tuple[float, float]:
+    """The exact (Clopper-Pearson) two-sided 95 % interval for a share."""
+    return 1 - _upper_bound(total - count, total), _upper_bound(count, total)
+
+
+def _upper_bound(count: int, total: int) -> float:
+    """The share at which as few as `count` would turn up 2.5 % of the time, by bisection."""
+    if count == total:
+        return 1.0
+    ways = [lgamma(total + 1) - lgamma(k + 1) - lgamma(total - k + 1) for k in range(count + 1)]
+    low, high = 0.0, 1.0
+    for _ in range(30):
+        share = (low + high) / 2
+        chance = sum(exp(way + k * log(share) + (total - k) * log(1 - share)) for k, way in enumerate(ways))
+        low, high = (share, high) if chance > 0.025 else (low, share)
+    return high
+
+
+def _median(values: Sequence[float]) -> float | None:
+    return median(values) if values else None

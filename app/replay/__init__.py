@@ -1,1 +1,0 @@
-"""Judges recorded logs with the server's own detector."""

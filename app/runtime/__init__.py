@@ -1,0 +1,1 @@
+"""Runs the stages together: one commit loop of homes, and the loops that act on it."""

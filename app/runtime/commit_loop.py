@@ -1,0 +1,239 @@
+"""Every change to a home goes through here: lock, decide, commit, and only then answer and send.
+
+Whatever is waiting when the writer comes free shares the next commit. If the database fails, the same
+decisions are made on the cached homes and sent all the same, and stored when it returns.
+"""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+from app.clock import Clock, Moment
+from app.incidents import supervision
+from app.incidents.home import Delivery, Home
+from app.incidents.step import follow_up
+from app.ingest.node_clock import FORGET_NEWEST_S, span_of
+from app.runtime import metrics
+from app.runtime.backlog import Backlog, drop_resends
+from app.runtime.cache import Cache
+from app.runtime.detectors import Detectors
+from app.runtime.job import Job
+from app.runtime.logs import log_event
+from app.runtime.store import Store
+from app.storage import loading, saving, tables
+from app.storage.loading import SWEEP_HOMES, Recalled, Wanted
+from app.storage.setup import NotFoundError
+
+BATCH_SIZE = 2000
+"""Readings in one commit. It bounds how long an alarm can wait behind bulk uploads."""
+ENOUGH_COMPANY = 100
+TURNS_TO_ARRIVE = 4
+"""The turns of the event loop between a socket having a request and its job being queued."""
+OVERDUE_S = 2.0
+"""A sweep passes over a home that someone else has locked, but for no longer than this."""
+
+T = TypeVar("T")
+Sends = list[tuple[Home, Delivery]]
+
+log = logging.getLogger("hearthwatch")
+
+
+class CommitLoop:
+    loop: asyncio.AbstractEventLoop
+    """Kept, since each look-up costs a system call."""
+
+    def __init__(self, store: Store, clock: Clock, detectors: Detectors) -> None:
+        self.store, self.clock, self.detectors = store, clock, detectors
+        self.cache, self.backlog = Cache(), Backlog()
+        self.dispatch: Callable[[Home, Delivery], None] = lambda home, delivery: None
+        self.listening_since = self.swept_at = clock.now().monotonic
+        self.broker_problem: str | None = None
+        self._jobs: deque[Job] = deque()
+        self._sweeps: list[asyncio.Future[None]] = []
+        self._waiting = asyncio.Event()
+        self._last_locked: set[int] = set()
+        self._read: loading.AlreadyRead | None = None
+
+    def submit(self, job: Job) -> asyncio.Future[tuple[Any, bool]]:
+        self._jobs.append(job)
+        self._waiting.set()
+        return job.done
+
+    async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
+        """It takes effect whether or not it can be stored yet."""
+        result: T = (await self.submit(Job(home_id, action, asyncio.Future(), every_node=every_node)))[0]
+        return result
+
+    async def refresh(self, home_id: int) -> None:
+        with suppress(NotFoundError):
+            await self.change(home_id, lambda home, now: None)
+
+    async def sweep(self) -> None:
+        """Run the timers that are out, in every home."""
+        done: asyncio.Future[None] = asyncio.Future()
+        self._sweeps.append(done)
+        self._waiting.set()
+        await done
+
+    async def recover(self) -> None:
+        """After a failure, try the database off to the side, and store the backlog if it works."""
+        if self.store.problem:
+            self._read = None
+            await self.store.recover(partial(saving.try_out, homes=self._last_locked, now=self.clock.now))
+            await self.sweep()
+            self.store.note_caught_up()
+
+    async def run(self) -> None:
+        while True:
+            if not self._jobs and not self._sweeps:
+                self._waiting.clear()
+                await self._waiting.wait()
+            await self._gather()
+            async with self.store.turn:
+                jobs, size = [], 0
+                while self._jobs and size < BATCH_SIZE:
+                    jobs.append(self._jobs.popleft())
+                    size += jobs[-1].size
+                sweeps, self._sweeps = self._sweeps, []
+                more = await self._commit(jobs, bool(sweeps))
+            for sweep in sweeps:
+                if more:
+                    self._sweeps.append(sweep)
+                elif not sweep.done():
+                    sweep.set_result(None)
+
+    async def _gather(self) -> None:
+        """Let in the requests that have already reached the machine. It waits on no timer."""
+        idle_turns = 0
+        while idle_turns < TURNS_TO_ARRIVE and len(self._jobs) < ENOUGH_COMPANY:
+            waiting = len(self._jobs)
+            await asyncio.sleep(0)
+            idle_turns = 0 if len(self._jobs) > waiting else idle_turns + 1
+        await asyncio.sleep(0)  # With the database away, nothing else gives the loop a turn.
+
+    async def _commit(self, jobs: list[Job], sweep: bool) -> bool:
+        """One transaction. True if a sweep left work for the next."""
+        wanted, swept = self._wanted(jobs, sweep), []
+        if not self.store.problem:
+            with self.store.surviving():
+                swept = await self._lock(wanted, jobs)
+        if sweep:
+            self.swept_at = self.clock.now().monotonic
+            swept = self.cache.due_by(self.swept_at) if self.store.problem else swept
+
+        homes = {i: home for i in (*wanted.homes, *swept) if (home := self.cache.homes.get(i))}
+        sends = self._decide([*jobs, *(Job(i, self._supervise, asyncio.Future()) for i in swept)], homes)
+
+        if not self.store.problem:
+            with self.store.surviving():
+                await self._save(homes, wanted.nodes, {*wanted.whole_homes, *swept})
+        if stored := not self.store.problem:
+            self.backlog.release(wanted.homes)
+        else:
+            for home in homes.values():
+                self.backlog.hold(home)
+
+        for home, delivery in sends:
+            self.dispatch(home, delivery)
+        for job in jobs:
+            job.finish(stored)
+        self.cache.announce()
+        return stored and sweep and (len(swept) == SWEEP_HOMES or bool(self.backlog.homes))
+
+    def _wanted(self, jobs: list[Job], sweep: bool) -> Wanted:
+        wanted = Wanted()
+        for job in jobs:
+            wanted.homes.add(job.home_id)
+            if job.node_id is not None:
+                wanted.nodes.add(job.node_id)
+            if job.every_node:
+                wanted.whole_homes.add(job.home_id)
+        if sweep:
+            wanted.due_by = self.clock.now().monotonic
+            wanted.homes.update(self.cache.due_by(wanted.due_by - OVERDUE_S)[:SWEEP_HOMES])
+        if self.backlog.homes and not self.store.problem:
+            wanted.homes.update(self.backlog.next_homes())
+            wanted.whole_homes |= wanted.homes & self.backlog.homes.keys()
+        return wanted
+
+    async def _lock(self, wanted: Wanted, jobs: list[Job]) -> list[int]:
+        """Begin the transaction and bring the cache up to date. Gives the homes whose timers are out."""
+        cache, self._last_locked = self.cache, wanted.homes
+        swept = []
+        if not self._read or not self._read.covers(wanted):
+            found = await self.store.step(lambda connection: loading.lock(connection, wanted, cache.homes))
+            cache.absorb(found, self.clock.now())
+            swept, self._read = found.swept, found.read
+
+        recalls: list[tuple[Callable[[Recalled], None], int, int, tuple[float, float], float]] = []
+        lately = self.clock.now().wall - FORGET_NEWEST_S
+        for home_id in {*wanted.whole_homes, *swept}:
+            since = 0.0 if home_id in self.backlog.homes else lately
+            for node_id, held in cache.homes[home_id].logs.items() if home_id in cache.homes else ():
+                if stamps := span_of([row.node_time for row in held.unsaved]):
+                    recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, since))
+        for job in jobs:
+            if job.stamps and job.node_id and (home := cache.homes.get(job.home_id)):
+                node_log = home.logs.get(job.node_id)
+                if node_log and node_log.state.timeline.has_seen(job.stamps[0]):
+                    recalls.append(
+                        (job.recalled.extend, job.node_id, node_log.saved_count, job.stamps, lately)
+                    )
+        if recalls:
+            rows = await self.store.step(
+                lambda connection: [loading.recall(connection, *recall[1:]) for recall in recalls]
+            )
+            for (use, *_), stored in zip(recalls, rows, strict=True):
+                use(stored)
+        return swept
+
+    def _decide(self, jobs: list[Job], homes: dict[int, Home]) -> Sends:
+        """One home's fault never reaches another."""
+        now = self.clock.now()
+        sends: Sends = []
+        for job in jobs:
+            home = homes.get(job.home_id)
+            if home is None:
+                job.fail(NotFoundError(tables.homes, job.home_id))
+                continue
+            logged = len(home.unsaved.events) if home.unsaved else 0
+            try:
+                job.result = job.action(home, now)
+                if job.node_id and (node_log := home.logs.get(job.node_id)):
+                    if node_log.opened:
+                        self.cache.note_verdict(home.id, job.node_id, node_log.opened)
+                    node_log.rest()  # At once, so that the next job reuses its memory while that is warm.
+            except Exception as error:
+                job.fail(error)
+            try:
+                sends += [(home, delivery) for delivery in follow_up(home, now)]
+            except Exception:
+                log.exception("The timers of home %d failed, and will run again.", home.id)
+                home.wake_by(now.monotonic + 1)
+            if home.unsaved:
+                self.cache.touch(home.id)
+                for event in home.unsaved.events[logged:]:
+                    log_event(home, event)
+        return sends
+
+    def _supervise(self, home: Home, now: Moment) -> None:
+        home.due = None
+        supervision.supervise(home, self.detectors.of, self.listening_since, now)
+
+    async def _save(self, homes: dict[int, Home], nodes: set[int], whole_homes: set[int]) -> None:
+        """Write the homes, and of their nodes those whose stored state `_lock` has read."""
+        logs = self.cache.changed_logs(nodes, whole_homes)
+        changes = saving.Changes()
+        for node_id, node_log in logs.items():
+            changes.nodes.add(node_id, node_log)
+        for home in homes.values():
+            changes.add_home(home)
+        await self.store.step(partial(saving.write, changes=changes), commit=True)
+        for row in changes.homes:
+            self.cache.touch(row["home"])
+        saving.mark_saved(homes.values(), logs.values())
+        metrics.READINGS_STORED.inc(changes.nodes.count)

@@ -1,0 +1,73 @@
+"""Which detector judges which node: its choice of model, or the retrained one that has taken its place."""
+
+import logging
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+from app.detect.circuit import Circuit, CircuitDetector, load_circuit_detector
+from app.detect.detector import Detector
+from app.domain.node import Node
+from app.ingest.judging import AnyDetector
+from app.runtime.store import Store
+from app.storage import models
+from app.storage.last_known import ModelFiles
+from ml.models.files import ModelError, decode_model, load_model
+
+log = logging.getLogger("hearthwatch")
+
+
+@lru_cache(1000)
+def _circuit_detector(circuit: Circuit, model: str) -> CircuitDetector:
+    try:
+        return load_circuit_detector(circuit, model)
+    except ModelError as error:
+        log.error("A circuit is judged by its fixed limits alone: %s", error)
+        return CircuitDetector(circuit, None)
+
+
+class Detectors:
+    def __init__(self, default: str, circuit_model: Path | None) -> None:
+        """Raises `ModelError`, so that a wrong setting stops the start."""
+        self.default, self._circuit_model = default, str(circuit_model or "circuit")
+        if circuit_model:
+            load_circuit_detector(Circuit(rated_current=1), self._circuit_model)
+        self.files: ModelFiles = {}
+        self.on_change: Callable[[], None] = lambda: None
+        self._models = {default: load_model(default)}
+        self._ready: dict[tuple[str | None, str], Detector] = {}
+
+    def of(self, node: Node) -> AnyDetector:
+        if node.kind == "circuit":
+            return _circuit_detector(node.circuit, self._circuit_model)
+        choice = node.model, node.sensitivity
+        if choice not in self._ready:
+            self._ready[choice] = self.of_kind(node.model or self.default, node.sensitivity == "kitchen")
+        return self._ready[choice]
+
+    def of_kind(self, kind: str, kitchen: bool = False) -> Detector:
+        if kind not in self._models:
+            try:
+                self._models[kind] = load_model(kind)
+            except ModelError as error:  # A damaged install must not leave a room unjudged.
+                log.error("Nodes set to %s are judged by %s instead: %s", kind, self.default, error)
+                return self.of_kind(self.default, kitchen)
+        return Detector(self._models[kind], kitchen=kitchen)
+
+    async def refresh(self, store: Store) -> None:
+        """Take up what was adopted or rolled back, here or on another replica."""
+        in_use = await store.read(models.in_use)
+        if in_use != {kind: model_id for kind, (model_id, _) in self.files.items()}:
+            self.use({kind: (i, await store.read(models.content, i)) for kind, i in in_use.items()})
+
+    def use(self, files: ModelFiles) -> None:
+        for kind in files.keys() | self.files.keys():
+            self._models.pop(kind, None)
+            try:
+                if kind in files:
+                    self._models[kind] = decode_model(files[kind][1])
+            except ModelError as error:
+                log.error("The shipped %s model is used in place of the retrained one: %s", kind, error)
+        self._ready.clear()
+        self.files = files
+        self.on_change()

@@ -1,0 +1,29 @@
+"""Keeps the database to its stated size, never holding the writer for more than one small step."""
+
+from app.runtime.filing import file_readings
+from app.runtime.store import Store
+from app.settings import Settings
+from app.storage import retention
+
+DAY_S = 86_400
+
+
+async def prune(store: Store, settings: Settings, now: float) -> None:
+    readings_before = now - settings.keep_readings_days * DAY_S
+    summaries_before = now - settings.keep_summaries_days * DAY_S
+    due = await store.read(retention.nodes_to_prune, readings_before, summaries_before, now)
+    await file_readings(store)  # What follows looks only at filed readings.
+    for node_id, home_id in due:
+        if home_id is None:
+            while await store.write(retention.drop_node, node_id):
+                pass
+            continue
+        while step := await store.read(retention.plan, node_id, home_id, readings_before, now):
+            await store.write(retention.apply, step)
+        while await store.read(retention.has_old_summaries, node_id, summaries_before):
+            await store.write(retention.drop_summaries, node_id, summaries_before)
+    while await store.write(retention.drop_notices, summaries_before):
+        pass
+    while await store.write(retention.shrink):
+        pass
+    await store.write(retention.checkpoint)

@@ -1,0 +1,85 @@
+"""Takes contacts' text replies to their homes, whether Twilio passes them on or has to be asked.
+
+Also holds the answer to a hush, however it came, until the sirens have had their say.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from app.clock import Moment
+from app.incidents import answers, outbox, wording
+from app.incidents.answers import Reply
+from app.incidents.home import Contact, Home
+from app.runtime.commit_loop import CommitLoop
+
+if TYPE_CHECKING:
+    from app.channels.twilio import Twilio
+
+SIRENS_ANSWER_IN_S = 2.0
+LOOK_EVERY_S = 0.02
+
+log = logging.getLogger("hearthwatch")
+
+
+async def route(commit_loop: CommitLoop, replies: list[Reply]) -> None:
+    """A phone may be a contact of several homes. Its reply is about those with an open incident, if any."""
+    homes_of: dict[str | None, list[Home]] = {reply.phone: [] for reply in replies}
+    for home in commit_loop.cache.homes.values() if replies else ():
+        for phone in {contact.phone for contact in home.contacts.values()} & homes_of.keys():
+            homes_of[phone].append(home)
+
+    changes = []
+    for reply in replies:
+        homes = homes_of[reply.phone]
+        if any(reply.id in home.memory.replies for home in homes):
+            continue
+        candidates = [home for home in homes if home.incident] or homes
+        concerned = [home for home in candidates if answers.is_new(home, reply)]
+        alarming = {home.id for home in concerned if home.incident}
+        take = partial(answers.take_reply, reply, alarming, len(homes) > 1)
+        changes += [_take(commit_loop, home.id, take) for home in concerned]
+    await asyncio.gather(*changes, return_exceptions=True)
+
+
+async def confirmed(commit_loop: CommitLoop, home_id: int, said: str) -> str:
+    """Replace what `answers.act` said of a hush with what the sirens did. Other answers pass through."""
+    if said != answers.HUSHING:
+        return said
+    await wait_for_sirens(commit_loop, home_id)
+    return await commit_loop.change(
+        home_id, lambda home, _: wording.hushed(home, outbox.sirens_not_off(home))
+    )
+
+
+async def wait_for_sirens(commit_loop: CommitLoop, home_id: int) -> None:
+    """Wait, briefly, until each "off" has worked or has failed once."""
+    for _ in range(round(SIRENS_ANSWER_IN_S / LOOK_EVERY_S)):
+        home = commit_loop.cache.homes.get(home_id)
+        if not home or all(d.detail for d in home.deliveries.values() if d.siren == "off"):
+            return
+        await asyncio.sleep(LOOK_EVERY_S)
+
+
+async def _take(
+    commit_loop: CommitLoop, home_id: int, take: Callable[[Home, Moment], Contact | None]
+) -> None:
+    if sender := await commit_loop.change(home_id, take):
+        text = await confirmed(commit_loop, home_id, answers.HUSHING)
+        await commit_loop.change(
+            home_id, lambda home, now: outbox.notify_by("sms", home, sender, "answer", text, now)
+        )
+
+
+async def poll(commit_loop: CommitLoop, twilio: "Twilio") -> None:
+    """Runs with a public address too, because a callback can be lost."""
+    from app.channels.twilio import FAILURES
+
+    starts = [h.incident.twilio_opened_at for h in commit_loop.cache.homes.values() if h.incident]
+    if since := min(filter(None, starts), default=None):
+        try:
+            await route(commit_loop, await twilio.replies(since))
+        except FAILURES as error:
+            log.warning("Cannot ask Twilio for replies (%s).", type(error).__name__)

@@ -1,0 +1,174 @@
+"""Starts the parts, and keeps their loops running."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
+
+from app.clock import Clock
+from app.runtime import replicas, replies, self_checks, startup
+from app.runtime.commit_loop import CommitLoop
+from app.runtime.copier import Copier
+from app.runtime.delivery_worker import DeliveryWorker
+from app.runtime.detectors import Detectors
+from app.runtime.filing import file_readings, file_states
+from app.runtime.outage import OutageNotices
+from app.runtime.pruning import prune
+from app.runtime.readings import Intake
+from app.runtime.store import Store
+from app.settings import Settings
+from app.storage.claim import Claim
+from app.storage.database import Database, StorageError
+from app.storage.retention import checkpoint
+from app.storage.saving import share_clock
+
+SWEEP_EVERY_S = 0.25
+RECOVER_EVERY_S = 0.5
+SHARE_CLOCK_EVERY_S = 5.0
+CHECKPOINT_EVERY_S = 1.0
+FILE_A_LANE_EVERY_S = 0.4
+FILE_STATES_EVERY_S = 2.0
+POLL_REPLIES_EVERY_S = 3.0
+MODELS_EVERY_S = 5.0
+COMPARE_EVERY_S = 60.0
+HEARTBEAT_EVERY_S = 60.0
+PREPARE_EVERY_S = 10.0
+PROBE_EVERY_S = 300.0
+PRUNE_EVERY_S = 3600.0
+
+log = logging.getLogger("hearthwatch")
+
+
+class Service:
+    delivery_worker: DeliveryWorker
+    copier: Copier
+    replica_id: str
+
+    def __init__(self, settings: Settings, database: Database, clock: Clock, claim: Claim) -> None:
+        self.settings, self.clock, self.claim = settings, clock, claim
+        self.on_fatal: Callable[[], None] = lambda: None
+        """Ends the process, for its supervisor to start again."""
+        self.store = Store(database)
+        self.commit_loop = CommitLoop(self.store, clock, Detectors(settings.model, settings.circuit_model))
+        self.intake = Intake(self.commit_loop)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        await self._load()
+        self.delivery_worker = DeliveryWorker(self.commit_loop, self.settings)
+        self.commit_loop.dispatch = self.delivery_worker.dispatch
+        writing = self.start_vital("commit loop", self.commit_loop.run())
+        copying = self.start_vital("last-known copier", self.copier.run())
+        loops = [asyncio.create_task(_every(*loop)) for loop in self._loops()]
+        try:
+            yield
+        finally:
+            for loop in loops:
+                loop.cancel()
+            await asyncio.gather(*loops, return_exceptions=True)
+            await self.delivery_worker.close()
+            with suppress(StorageError):
+                await self._share_clock()
+            async with self.store.turn:
+                writing.cancel()
+            copying.cancel()
+            await self.copier.close()
+            await self.close()
+
+    async def update_copy(self) -> None:
+        """Bring the last-known copy up to date after edits to a stopped server's database."""
+        self.commit_loop = CommitLoop(self.store, self.clock, self.commit_loop.detectors)
+        await self._load()
+        await self.copier.close()
+
+    async def close(self) -> None:
+        await self.store.close()
+        self.claim.close()
+
+    def start_vital(self, name: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Start a task without which the server would seem alive and guard nobody."""
+
+        def ended(task: asyncio.Task[None]) -> None:
+            if not task.cancelling():
+                error = None if task.cancelled() else task.exception()
+                log.critical("The %s has died, so the server stops.", name, exc_info=error)
+                self.on_fatal()
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(ended)
+        return task
+
+    async def prune(self) -> None:
+        await prune(self.store, self.settings, self.clock.now().wall)
+
+    async def _load(self) -> None:
+        commit_loop, copy = self.commit_loop, self.claim.last_known.read()
+        commit_loop.loop, self.replica_id = asyncio.get_running_loop(), copy.replica_id
+        await startup.load(commit_loop, copy)
+        self.copier = Copier(
+            self.claim.last_known, commit_loop.cache, commit_loop.detectors, self.clock, copy.replica_id
+        )
+        self.outage_notices = OutageNotices(commit_loop)
+
+    async def _recover(self) -> None:
+        if self.store.problem:
+            await self.commit_loop.recover()
+            await replicas.compare(self.commit_loop)  # It may have homes that the last-known copy had not.
+
+    async def _share_clock(self) -> None:
+        """Also shows, on an idle service, that the database still takes writes."""
+        if self.store.database.file_is_gone and not self.store.problem:
+            async with self.store.turn:  # SQLite would go on writing to a file that has been deleted.
+                log.error("The database file is gone. %s", startup.HOW_TO_RECOVER)
+                self.store.start_without("its file is gone")
+        jump = self.clock.catch_up(await self.store.write(share_clock, self.clock.now()))
+        self.commit_loop.swept_at += jump
+        if jump > SHARE_CLOCK_EVERY_S:
+            self.commit_loop.listening_since = self.clock.now().monotonic
+
+    def _loops(self) -> list[tuple[float, Callable[[], Awaitable[None]], float]]:
+        """Each one's pause, its work, and how long it waits before its first turn."""
+        commit_loop, delivery_worker = self.commit_loop, self.delivery_worker
+        loops: list[tuple[float, Callable[[], Awaitable[None]], float]] = [
+            (SWEEP_EVERY_S, commit_loop.sweep, 0),
+            (RECOVER_EVERY_S, self._recover, 0),
+            (RECOVER_EVERY_S, self.outage_notices.update, 0),
+            (SHARE_CLOCK_EVERY_S, self._share_clock, 0),
+            (MODELS_EVERY_S, partial(commit_loop.detectors.refresh, self.store), MODELS_EVERY_S),
+            (COMPARE_EVERY_S, partial(replicas.compare, commit_loop), COMPARE_EVERY_S),
+            (
+                PROBE_EVERY_S,
+                partial(self_checks.probe_sirens, commit_loop, delivery_worker.sirens),
+                PROBE_EVERY_S,
+            ),
+            (PREPARE_EVERY_S, delivery_worker.prepare, 0),
+            (PRUNE_EVERY_S, self.prune, 5),
+        ]
+        if delivery_worker.twilio:
+            loops.append(
+                (POLL_REPLIES_EVERY_S, partial(replies.poll, commit_loop, delivery_worker.twilio), 0)
+            )
+        if url := self.settings.heartbeat_url:
+            loops.append((HEARTBEAT_EVERY_S, partial(self_checks.send_heartbeat, commit_loop, str(url)), 0))
+        if self.store.database.is_sqlite:
+            # Done often, it is never so large that an alarm has to wait for it.
+            loops.append((CHECKPOINT_EVERY_S, partial(self.store.write, checkpoint), CHECKPOINT_EVERY_S))
+            loops.append((FILE_A_LANE_EVERY_S, partial(file_readings, self.store, FILE_A_LANE_EVERY_S), 0))
+            loops.append((FILE_STATES_EVERY_S, partial(file_states, self.store), FILE_STATES_EVERY_S))
+        else:
+            loops.append((RECOVER_EVERY_S, partial(replicas.listen, commit_loop, self.replica_id), 0))
+        return loops
+
+
+async def _every(pause_s: float, work: Callable[[], Awaitable[None]], first_after_s: float) -> None:
+    await asyncio.sleep(first_after_s)
+    while True:
+        try:
+            await work()
+        except StorageError:
+            pass  # The store has logged it, and the next turn tries again.
+        except Exception:
+            log.exception("A background task failed, and will run again.")
+        await asyncio.sleep(pause_s)

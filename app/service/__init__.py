@@ -1,1 +1,0 @@
-"""Runs the stages together: one ledger of homes, and the loops that act on it."""

@@ -1,0 +1,117 @@
+"""Who is looking at the live page. The cookie opens that page and nothing else: the API ignores it."""
+
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse
+
+from app.api.access import Running
+from app.runtime.readings import hash_token
+from app.runtime.service import Service
+from app.web.rendering import render
+
+COOKIE = "hearthwatch"
+KEPT_S = 400 * 86_400
+"""The longest that browsers allow. Every visit starts it again."""
+LETTERS = "abcdefghjkmnpqrstuvwxyz"
+"""Without i, l and o, which are misread. Sixteen of these are 72 bits, too many to guess."""
+
+
+@dataclass(frozen=True)
+class Viewer:
+    cookie: str
+    home_id: int | None
+    """None for the admin, who sees every home."""
+
+    @property
+    def name(self) -> str:
+        return f"{'the household' if self.home_id else 'an admin'} (on the live page)"
+
+    def sees(self, home_id: int) -> bool:
+        return self.home_id in (None, home_id)
+
+
+def new_code(home_id: int) -> tuple[str, str]:
+    """A code that can be typed on a phone, and the hash to store."""
+    groups = ["".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(4)]
+    code = "-".join([str(home_id), *groups])
+    return code, hash_token(_bare(code).encode())
+
+
+def viewer_of(request: Request, service: Service) -> Viewer | None:
+    """From the cache alone, so it works without the database, and guesses never reach that."""
+    cookie, admin = request.cookies.get(COOKIE, ""), _admin(request)
+    return (
+        admin if hmac.compare_digest(cookie.encode(), admin.cookie.encode()) else _household(service, cookie)
+    )
+
+
+def remember(viewer: Viewer, request: Request, service: Service, response: Response) -> Response:
+    over_tls = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto")) or (
+        f"{service.settings.public_base}/".startswith(f"https://{request.url.netloc}/")
+    )
+    # Lax, since Strict would sign out whoever follows a link from a message.
+    response.set_cookie(COOKIE, viewer.cookie, KEPT_S, httponly=True, samesite="lax", secure=over_tls)
+    return response
+
+
+async def from_this_site(request: Request, service: Running) -> None:
+    """Browsers send Sec-Fetch-Site only to HTTPS and localhost, so on a home network Origin decides."""
+    if site := request.headers.get("sec-fetch-site"):
+        ours = site in ("same-origin", "none")
+    elif origin := request.headers.get("origin"):
+        ours = origin.partition("://")[2] == request.url.netloc or (
+            f"{service.settings.public_base}/".startswith(f"{origin}/")
+        )
+    else:
+        ours = True  # Not a browser, so it has no cookie but its own.
+    if not ours:
+        raise HTTPException(403, "This came from another site. Use the buttons on the live page.")
+
+
+def ask(problem: str = "", status: int = 200) -> Response:
+    return render("sign_in.html", status, problem=problem)
+
+
+router = APIRouter(include_in_schema=False, dependencies=[Depends(from_this_site)])
+
+
+@router.post("/sign-in")
+async def sign_in(request: Request, service: Running) -> Response:
+    form = dict(parse_qsl((await request.body()).decode(errors="replace")))
+    given = form.get("code", "").strip()
+    is_admin = hmac.compare_digest(given.encode(), request.app.state.admin_token.encode())
+    viewer = _admin(request) if is_admin else _household(service, given)
+    if viewer is None:
+        return ask("That code is not right, or it has been replaced.", 403)
+    return remember(viewer, request, service, RedirectResponse("./", 303))
+
+
+@router.post("/sign-out")
+async def sign_out() -> Response:
+    response = RedirectResponse("./", 303)
+    response.delete_cookie(COOKIE)
+    return response
+
+
+def _admin(request: Request) -> Viewer:
+    """The token itself never goes in a cookie."""
+    return Viewer(hmac.digest(request.app.state.admin_token.encode(), b"live page", "sha256").hex(), None)
+
+
+def _household(service: Service, code: str) -> Viewer | None:
+    code = _bare(code)
+    number = re.match(r"\d{1,9}", code)
+    home = service.commit_loop.cache.homes.get(int(number[0])) if number else None
+    if home and hmac.compare_digest(home.sign_in_hash or "", hash_token(code.encode())):
+        return Viewer(code, home.id)
+    return None
+
+
+def _bare(code: str) -> str:
+    """Phones add capitals, spaces and their own dashes."""
+    return re.sub(r"[^a-z0-9]", "", code.lower())

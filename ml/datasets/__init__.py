@@ -1,0 +1,1 @@
+"""Labelled recordings, and the training samples made of them."""

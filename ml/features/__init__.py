@@ -1,0 +1,1 @@
+"""Turns a node's readings into a model's inputs."""

@@ -1,0 +1,125 @@
+"""Turns a node's readings into a model's inputs, by the same code for training and for serving."""
+
+from math import asinh, inf
+
+from msgspec import Struct, field
+
+from ml.features.signals import SensorProfile, Signal
+
+Values = tuple[float | None, float | None, float | None]
+"""Temperature, smoke and CO."""
+
+TEMPERATURE = SensorProfile(step=0.25, first_offset=inf, offset=inf, drift=0.0)
+SMOKE = SensorProfile(step=0.6, first_offset=1.0, offset=4.0, drift=0.25 / 3600)
+CO = SensorProfile(step=1.5, first_offset=3.0, offset=15.0, drift=2.0 / 3600)
+
+TRACE_OF_SMOKE = 1.0
+"""In %/m. With less there is nothing for a model to judge."""
+SOME_WARMING, SOME_CO = 0.07, 0.7
+FLAT_CO = 0.002
+PLAIN_CO = 5.0
+"""In ppm. What lies above is too much for noise, so the model gets it without waiting for an average."""
+ROOM_TEMPERATURE = 22.0
+
+FEATURES = (
+    "temperature",
+    "temperature_trend",
+    "temperature_slow_trend",
+    "smoke",
+    "smoke_fast_trend",
+    "smoke_trend",
+    "smoke_slow_trend",
+    "co",
+    "co_excess",
+    "co_sustained",
+    "co_slow_trend",
+    "temperature_noise",
+    "co_noise",
+    "co_before_smoke",
+    "co_with_smoke",
+)
+"""Model files name their inputs, so a name keeps its meaning for good."""
+
+
+class Air(Struct, array_like=True, gc=False):
+    """What a node has sensed of late. It is stored: add fields only at the end, with defaults."""
+
+    temperature: Signal = field(default_factory=Signal)
+    smoke: Signal = field(default_factory=Signal)
+    co: Signal = field(default_factory=Signal)
+    co_before_smoke: float = 0.0
+    """A gas hob's CO is there before the pan smokes, whereas a fire's grows with its smoke."""
+
+    def observe(self, at: float, temperature: float | None, smoke: float | None, co: float | None) -> Values:
+        """Take in a reading, and return those of its values that count as measurements."""
+        if temperature == 0 and self.temperature.raw > 10 and self.temperature.is_live(at):
+            # No room drops to exactly 0 °C at a stroke. The node is filling in zeros for what it cannot read.
+            temperature = None
+            smoke, co = (value if value and value > 0 else None for value in (smoke, co))
+        if temperature is not None:
+            self.temperature.follow(at, temperature, TEMPERATURE)
+        if smoke is not None:
+            self.smoke.follow(at, smoke, SMOKE)
+        if co is not None:
+            self.co.follow(at, co, CO)
+            if self.smoke.fast - self.smoke.zero < TRACE_OF_SMOKE or self.co.medium < self.co_before_smoke:
+                self.co_before_smoke = self.co.medium
+        return temperature, smoke, co
+
+    def without_flat_co(self) -> "Air":
+        """A CO sensor that does not move may be dead, so its want of CO must not speak against a fire."""
+        co = self.co
+        flat = co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
+        return Air(self.temperature, self.smoke) if flat else self
+
+    def smoke_level(self) -> float:
+        """The smoke that is surely there now: neither a lone spike nor what lingers in an average."""
+        smoke = self.smoke
+        return (smoke.raw if smoke.raw < smoke.value else smoke.value) - smoke.zero
+
+    def is_warming(self, now: float) -> bool:
+        """Whether the room is above its average of the last minutes by more than the sensor's noise."""
+        heat = self.temperature
+        return heat.is_live(now) and heat.fast - heat.slow >= SOME_WARMING + 2 * heat.noise
+
+    def has_co(self, now: float) -> bool:
+        """Whether CO is above the sensor's zero by more than its noise."""
+        return self.co.is_live(now) and self.co.fast - self.co.zero >= SOME_CO + 1.5 * self.co.noise
+
+    def co_level(self, now: float) -> float:
+        return self.co.fast - self.co.zero if self.co.is_live(now) else 0.0
+
+    def earlier_co(self, now: float) -> float:
+        """How much of the CO was there before the smoke."""
+        return max(self.co_before_smoke - self.co.zero, 0.0) if self.co.is_live(now) else 0.0
+
+    def features(self, now: float) -> list[float]:
+        """The values of `FEATURES`. A sensor that is missing reads as a quiet one.
+
+        Heat and CO span orders of magnitude between a fire's first minute and its fifth, so their
+        rises are compressed with asinh, which is linear near zero and logarithmic beyond.
+        """
+        heat = self.temperature if self.temperature.is_live(now) else _STEADY_ROOM
+        co = self.co if self.co.is_live(now) else _NO_CO
+        smoke, earlier_co = self.smoke, self.earlier_co(now)
+        return [
+            heat.fast,
+            asinh((heat.fast - heat.medium) / 0.2),
+            asinh((heat.fast - heat.slow) / 0.5),
+            smoke.fast - smoke.zero,
+            smoke.value - smoke.fast,
+            smoke.fast - smoke.medium,
+            smoke.fast - smoke.slow,
+            asinh((co.fast - co.zero) / 3),
+            asinh(max(co.value - co.zero - PLAIN_CO, 0) / 3),
+            asinh((co.medium - co.zero) / 3),
+            asinh((co.medium - co.slow) / 2),
+            heat.noise,
+            co.noise,
+            asinh(earlier_co / 3),
+            asinh((co.fast - co.zero - earlier_co) / 2),
+        ]
+
+
+_STEADY_ROOM = Signal(fast=ROOM_TEMPERATURE, medium=ROOM_TEMPERATURE, slow=ROOM_TEMPERATURE, noise=0.25)
+_NO_CO = Signal(noise=2.5)

@@ -1,0 +1,1 @@
+"""The GA-LM-BP network."""

@@ -1,0 +1,92 @@
+"""The `bp` model: scales the features, runs the network, and gives three probabilities."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from ml.features.air import FEATURES, Air
+from ml.models.protocol import Prediction
+from ml.nn.network import Array, Network
+
+
+class Probabilities(NamedTuple):
+    flaming: float
+    smouldering: float
+    no_fire: float
+
+
+class Scaling(NamedTuple):
+    """Min-max scaling to [0, 1]. Inputs are clipped, so the network never has to extrapolate."""
+
+    low: Array
+    high: Array
+
+    def apply(self, inputs: Array) -> Array:
+        return (np.minimum(np.maximum(inputs, self.low), self.high) - self.low) / (self.high - self.low)
+
+
+class _Stored(msgspec.Struct):
+    name: str
+    inputs: list[str]
+    low: list[float]
+    high: list[float]
+    hidden: list[list[float]]
+    output: list[list[float]]
+
+
+class BpModel:
+    kind = "bp"
+    memory_format = ""
+
+    def __init__(self, name: str, inputs: Sequence[str], scaling: Scaling, network: Network) -> None:
+        self.name = name
+        self.inputs = tuple(inputs)
+        self.scaling = scaling
+        self.network = network
+        self._columns = [FEATURES.index(feature) for feature in inputs]
+
+    def probabilities(self, features: Sequence[float]) -> Probabilities:
+        inputs = self.scaling.apply(np.array([features[column] for column in self._columns]))
+        # Linear outputs leave [0, 1], so they are clipped and renormalised.
+        clipped = [min(max(output, 1e-9), 1.0) for output in self.network.predict(inputs).tolist()]
+        total = sum(clipped)
+        return Probabilities(clipped[0] / total, clipped[1] / total, clipped[2] / total)
+
+    def remember(self, memory: list[float], air: Air, at: float) -> None:
+        """The averages in `air` are all the past that it needs."""
+
+    def assess(self, memory: list[float], air: Air, at: float, smoky_for: float) -> Prediction:
+        flaming, smouldering, _ = self.probabilities(air.features(at))
+        return Prediction(flaming + smouldering, flaming >= smouldering)
+
+    def stored(self) -> msgspec.Struct:
+        arrays = (*self.scaling, *self.network)
+        return _Stored(self.name, list(self.inputs), *(array.tolist() for array in arrays))
+
+
+def read_scaling(inputs: Sequence[str], low: Sequence[float], high: Sequence[float]) -> Scaling:
+    """Check a model file's inputs and their bounds. Raises ValueError."""
+    if unknown := [name for name in inputs if name not in FEATURES]:
+        raise ValueError(f"it reads inputs that this release does not have ({', '.join(unknown)})")
+    if not len(low) == len(high) == len(inputs) > 0:
+        raise ValueError("the sizes of its inputs and their bounds do not match")
+    scaling = Scaling(np.array(low), np.array(high))
+    if not (scaling.low < scaling.high).all():
+        raise ValueError("an input's lower bound is not below its upper bound")
+    return scaling
+
+
+def decode(content: bytes) -> BpModel:
+    stored = msgspec.json.decode(content, type=_Stored)
+    scaling = read_scaling(stored.inputs, stored.low, stored.high)
+    if not (
+        len(stored.hidden) - 1 == len(stored.inputs)
+        and {len(row) for row in stored.hidden} == {len(stored.output) - 1}
+        and {len(row) for row in stored.output} == {len(Probabilities._fields)}
+    ):
+        raise ValueError("the sizes of its layers do not match")
+    return BpModel(
+        stored.name, stored.inputs, scaling, Network(np.array(stored.hidden), np.array(stored.output))
+    )

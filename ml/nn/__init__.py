@@ -1,0 +1,1 @@
+"""Networks, and the methods that train them."""

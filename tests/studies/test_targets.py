@@ -1,0 +1,113 @@
+"""The detection targets, measured as `hearthwatch evaluate` measures them."""
+
+from pathlib import Path
+
+import pytest
+
+from app.detect.detector import Detector, load_detector
+from app.studies.house_fires import score_house_fires
+from app.studies.ordinary_air import score_ordinary_air
+from app.studies.room_tests import (
+    GAS_HOB,
+    SMOKIER,
+    score_cheap_sensors,
+    score_held_out,
+    score_kitchens,
+    train_without_each_group,
+)
+from app.studies.threshold import best_threshold
+from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.models.bp.training import BP
+from ml.models.enn.training import ENN
+
+HOUSE_FIRES = Path(__file__).resolve().parents[3] / "shared" / "data" / "house-fires"
+
+
+@pytest.fixture(scope="module")
+def recordings():
+    return load_recordings(ROOM_TESTS)
+
+
+@pytest.fixture(scope="module")
+def detectors(recordings):
+    return train_without_each_group(BP, recordings, seed=0)
+
+
+def test_every_fire_and_no_cooking_alarms_at_half_the_thresholds_smoke(detectors, recordings):
+    score = score_held_out(detectors, recordings)
+    assert (score.caught, score.harmless, score.false_alarms) == (18, 36, [])
+    assert score.most_smoke < 8.4
+    assert score.median_smoke_flaming <= 4.2
+    assert score.median_smoke_smouldering <= 4.2
+
+
+def test_cheap_sensors_miss_no_fire_and_seldom_alarm_falsely(detectors, recordings):
+    for variant, score in score_cheap_sensors(detectors, recordings, seed=0).items():
+        assert score.caught == 18, variant
+        assert len(score.false_alarms) <= 2, variant
+
+
+@pytest.fixture(scope="module")
+def baseline(recordings):
+    return score_held_out(dict.fromkeys("135", best_threshold(recordings)), recordings)
+
+
+def test_the_best_plain_threshold_is_just_above_the_thickest_cooking(recordings, baseline):
+    assert best_threshold(recordings).smoke == pytest.approx(8.4, abs=0.05)
+    assert (baseline.caught, baseline.false_alarms) == (18, [])
+
+
+@pytest.fixture(scope="module")
+def enns(recordings):
+    return train_without_each_group(ENN, recordings, seed=0)
+
+
+def with_options(detectors, **options):
+    return {group: Detector(each.model, **options) for group, each in detectors.items()}
+
+
+@pytest.mark.parametrize("limits", [True, False])
+def test_the_enn_beats_the_threshold(enns, recordings, baseline, limits):
+    score = score_held_out(with_options(enns, limits=limits), recordings)
+    assert score.caught == 18
+    assert len(score.false_alarms) <= 1
+    assert score.median_smoke_flaming < baseline.median_smoke_flaming
+    assert score.median_smoke_smouldering < baseline.median_smoke_smouldering
+
+
+def test_the_default_bears_a_gas_hob_and_most_smokier_cooking(detectors, recordings):
+    scores = score_kitchens(detectors, recordings, seed=0)
+    assert {score.caught for score in scores.values()} == {18}
+    assert len(scores[GAS_HOB].false_alarms) <= 2
+    assert len(scores[SMOKIER].false_alarms) <= 5
+
+
+def test_the_kitchen_sensitivity_bears_every_harder_kitchen(detectors, enns, recordings):
+    for each in (detectors, enns):
+        for variant, score in score_kitchens(with_options(each, kitchen=True), recordings, seed=0).items():
+            assert score.caught == 18, variant
+            assert len(score.false_alarms) <= 2, variant
+
+
+@pytest.fixture(scope="module")
+def houses():
+    if not HOUSE_FIRES.is_dir():
+        pytest.skip("the house fires are not in ../shared/data/house-fires")
+    return score_house_fires(load_detector("bp"), HOUSE_FIRES)
+
+
+def test_the_house_fires_are_caught_as_documented(houses):
+    assert (houses.caught, houses.oil_before_flames) == (22, 3)
+    assert houses.flaming_by_photoelectric >= 9
+
+
+@pytest.mark.xfail(reason="9 of the 11 are; see docs/detection.md", strict=True)
+def test_ten_flaming_house_fires_are_caught_as_soon_as_by_a_photoelectric_alarm(houses):
+    assert houses.flaming_by_photoelectric >= 10
+
+
+def test_simulated_weeks_are_quiet_and_a_slow_fire_is_not_swallowed():
+    score = score_ordinary_air(load_detector("bp"), seed=0)
+    assert (score.alarms, score.warnings) == (0, 0)
+    assert score.slow_fire_smoke < 8.4
+    assert score.slow_fire_smoke_without_co < 12.5
