@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar, cast
+from typing import TypeVar, TypeVarTuple, cast
 
 from fastapi import FastAPI
 
@@ -22,17 +22,21 @@ from app.storage.last_known import Contents
 from ml.models.files import ModelError
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 
-class _IdleLedger(CommitLoop):
+class _IdleCommitLoop(CommitLoop):
     """Shows homes and decides nothing, so whatever is due stays due until the real server starts."""
 
-    def __init__(self, commit_loop: CommitLoop) -> None:
-        vars(self).update(vars(commit_loop))
-
-    async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
-        await startup.load(self, Contents())
-        return action(self.cache.homes[home_id], self.clock.now())
+    async def run(
+        self,
+        home_id: int,
+        function: Callable[[Home, *Args, Moment], T],
+        *args: *Args,
+        every_node: bool = False,
+    ) -> T:
+        await self.refresh(home_id)
+        return function(self.homes[home_id], *args, self.clock.now())
 
     async def refresh(self, home_id: int) -> None:
         await startup.load(self, Contents())
@@ -43,7 +47,7 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
     level = log.level
     log.setLevel(logging.ERROR)  # Its notes on starting are not meant for here.
     try:
-        server = create_server(settings, Clock())
+        server = create_server(settings, Clock(), commit_loop_type=_IdleCommitLoop)
     except StorageError as error:
         raise AdminError(f"cannot open the database: {error}") from None
     except (ModelError, OSError) as error:
@@ -56,7 +60,6 @@ def stopped_server(settings: Settings) -> Iterator[Client]:
     if problem := state.service.store.problem:
         asyncio.run(state.service.close())
         raise AdminError(f"cannot open the database: {problem}. {startup.HOW_TO_RECOVER.removesuffix('.')}")
-    state.service.commit_loop = _IdleLedger(state.service.commit_loop)
     with listen("127.0.0.1", 0) as listener:
         serving = threading.Thread(target=server.run, args=[[listener.dup()]], daemon=True)
         serving.start()

@@ -116,7 +116,7 @@ def create_app(service: Service, admin_token: str) -> Application:
     )
     app.state.service, app.state.admin_token = service, admin_token
     app.readings = app.state.readings = readings.ReadingsEndpoint(service)
-    app.node_tokens = service.commit_loop.cache.tokens
+    app.node_tokens = service.homes.nodes_by_token_hash
     for module in ROUTES:
         app.include_router(module.router)
     app.include_router(links.router, max_body_size=limits.FORM_BYTES)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from sqlalchemy import RowMapping, Table
@@ -26,21 +27,21 @@ async def change(service: Service, table: Table, item_id: int, **values: Any) ->
 
 
 async def remove(
-    service: Service, table: Table, item_id: int, check: Callable[[Home], None] | None = None
+    service: Service, table: Table, item_id: int, check: Callable[[Home], None] = lambda home: None
 ) -> None:
-    """`check` may refuse it, given the home as it stands."""
-    if check:
-        row = await get(service, table, item_id)
-        await service.commit_loop.change(setup.home_id(row), lambda home, now: check(home))
-    await _in_force(service, table, await service.store.write(setup.remove, table, item_id))
+    """Remove an item, unless `check` refuses it given the home as it stands in the same transaction."""
+    home_id = setup.home_id(await get(service, table, item_id))
+    delete = partial(setup.remove, table=table, item_id=item_id)
+    await _in_force(service, table, await service.commit_loop.write_checked(home_id, check, delete))
 
 
 async def _in_force(service: Service, table: Table, row: RowMapping) -> RowMapping:
-    def follow(home: Home, now: Moment) -> None:
-        if table is tables.sirens:
-            outbox.release_outputs(home, now)
-            outputs.repeat_on(home, now)
-
     with suppress(setup.NotFoundError):
-        await service.commit_loop.change(setup.home_id(row), follow)
+        await service.commit_loop.run(setup.home_id(row), _follow_edit, table)
     return row
+
+
+def _follow_edit(home: Home, table: Table, now: Moment) -> None:
+    if table is tables.sirens:
+        outbox.release_outputs(home, now)
+        outputs.repeat_on(home, now)

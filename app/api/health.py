@@ -22,7 +22,7 @@ class Health(BaseModel):
 
 
 def _problems(service: Service) -> list[str]:
-    return [*self_checks.stalls(service.commit_loop), *filter(None, [service.copier.problem])]
+    return list(dict.fromkeys([*self_checks.stalls(service.commit_loop), *service.commit_loop.stalled_parts]))
 
 
 @router.get(
@@ -44,7 +44,7 @@ async def healthz(service: Running, response: Response) -> Health:
     responses={200: {"content": {"text/plain": {"example": "hearthwatch_healthy 1.0"}}}},
 )
 async def read_metrics(service: Running) -> Response:
-    homes = service.commit_loop.cache.homes.values()
+    homes = service.homes.values()
     metrics.HEALTHY.set(not _problems(service))
     metrics.OPEN_INCIDENTS.set(sum(home.incident is not None for home in homes))
     metrics.UNFINISHED_DELIVERIES.set(sum(len(home.deliveries) for home in homes))

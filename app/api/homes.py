@@ -45,7 +45,7 @@ class SignInCode(BaseModel):
 
 
 def _show(service: Service, row: RowMapping, stalled: list[str] | None = None) -> HomeOut:
-    home = service.commit_loop.cache.homes.get(row["id"]) or Home(row["id"], row["name"])
+    home = service.homes.get(row["id"]) or Home(row["id"], row["name"])
     problems = readiness.of_home(service, home, stalled)
     incident_id = home.incident.id if home.incident else None
     return HomeOut.model_validate({**row, "incident_id": incident_id, "problems": problems})

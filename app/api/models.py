@@ -113,7 +113,7 @@ async def adopt_model(service: Running, request: Request) -> ModelOut:
         "comparison": comparison.model_dump(),
     }
     model_id = await service.store.write(models.adopt, file, values)
-    await service.commit_loop.detectors.refresh(service.store)
+    await service.commit_loop.refresh_models()
     return ModelOut.model_validate({**values, "id": model_id, "in_use": True, "rolled_back_at": None})
 
 
@@ -131,7 +131,7 @@ async def roll_back(service: Running, kind: Annotated[ModelKind, Query(examples=
     """That is the retrained one before it, or else the shipped one."""
     if not await service.store.write(models.roll_back, kind, service.clock.now().wall):
         raise RefusedError(f"The shipped {kind} model is already in use.")
-    await service.commit_loop.detectors.refresh(service.store)
+    await service.commit_loop.refresh_models()
 
 
 async def _compare(service: Service, file: bytes) -> ComparisonOut:

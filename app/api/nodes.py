@@ -72,9 +72,7 @@ async def list_nodes(home_id: Id, pages: Paging) -> Page[NodeOut]:
 @router.get("/nodes/{node_id}", summary="See a node, its latest verdict and its health")
 async def get_node(service: Running, node_id: Id) -> NodeDetail:
     row = await editing.get(service, nodes, node_id)
-    status = await service.commit_loop.change(
-        row["home_id"], lambda home, now: _status(home, node_id, now), True
-    )
+    status = await service.commit_loop.run(row["home_id"], _status, node_id, every_node=True)
     return NodeDetail(**row, **status)
 
 
@@ -102,9 +100,7 @@ async def change_node(service: Running, node_id: Id, body: NodeChange) -> NodeOu
 async def take_clean_air(service: Running, node_id: Id) -> NodeOut:
     """Sets the `zero` of each sensor that sends raw counts, from its last few readings."""
     row = await editing.get(service, nodes, node_id)
-    zeros = await service.commit_loop.change(
-        row["home_id"], lambda home, now: clean_air.zeros(home, node_id, now), True
-    )
+    zeros = await service.commit_loop.run(row["home_id"], clean_air.zeros, node_id, every_node=True)
     calibration = {name: own | zeros.get(name, {}) for name, own in row["calibration"].items()}
     return NodeOut(**await editing.change(service, nodes, node_id, calibration=calibration))
 

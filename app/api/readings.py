@@ -14,7 +14,14 @@ from app.domain.node import Node
 from app.domain.verdict import State
 from app.ingest.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
 from app.runtime import metrics
-from app.runtime.readings import REQUESTS_PER_S, UnknownTokenError, hash_token
+from app.runtime.readings import (
+    REQUESTS_PER_S,
+    NoteUnusable,
+    TakeReadings,
+    UnknownTokenError,
+    find_sender,
+    hash_token,
+)
 from app.runtime.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
@@ -39,8 +46,9 @@ class ReadingsEndpoint(Response):
 
     def __init__(self, service: Service) -> None:
         super().__init__()
-        self._intake, self._tokens = service.intake, service.commit_loop.cache.tokens
-        self._submit = service.commit_loop.submit
+        self._commit_loop, self._rate_limiter = service.commit_loop, service.rate_limiter
+        self._submit, self._detectors = service.commit_loop.submit, service.commit_loop.detectors
+        self._tokens = service.homes.nodes_by_token_hash
         self._bulk_slots = asyncio.Semaphore(BULK_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -69,7 +77,7 @@ class ReadingsEndpoint(Response):
         node = scope["caller"]
         if not isinstance(node, Node):
             node = await self._look_up(scope)
-        if not self._intake.admits(node):
+        if not self._rate_limiter.admits(node):
             return 429, {
                 "detail": f"A node may make {REQUESTS_PER_S:g} requests a second. Send arrays instead."
             }
@@ -81,9 +89,9 @@ class ReadingsEndpoint(Response):
         bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
         try:
             reports, ignored = read_reports(body, node.units, node.calibration, node.kind)
-            answer, stored = await self._submit(self._intake.job(node, reports))
+            answer, stored = await self._submit(TakeReadings(self._detectors, node, reports))
         except UnusableError as error:
-            await self._submit(self._intake.refusal(node, error))
+            await self._submit(NoteUnusable(node, error))
             raise
         finally:
             if bulk:
@@ -98,7 +106,7 @@ class ReadingsEndpoint(Response):
         for name, value in scope["headers"]:
             if name == b"authorization" and value[:7].lower() == b"bearer ":
                 token_hash = hash_token(value[7:].strip())
-                return self._tokens.get(token_hash) or await self._intake.look_up(token_hash)
+                return self._tokens.get(token_hash) or await find_sender(self._commit_loop, token_hash)
         raise UnknownTokenError
 
 

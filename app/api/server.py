@@ -1,6 +1,7 @@
 """Makes a server that is ready to run, or says plainly why it cannot."""
 
 import logging
+from collections.abc import Callable
 from contextlib import ExitStack
 
 import uvicorn
@@ -9,7 +10,9 @@ from app.api.access import admin_token_from
 from app.api.application import create_app
 from app.api.wire import http_server
 from app.clock import Clock
+from app.runtime.commit_loop import CommitLoop
 from app.runtime.service import Service
+from app.runtime.store import Store
 from app.settings import Settings
 from app.storage import recovery
 from app.storage.claim import Claim
@@ -19,8 +22,18 @@ from app.storage.migrate import NewerReleaseError, migrate
 log = logging.getLogger("hearthwatch")
 
 
-def create_server(settings: Settings, clock: Clock, start_afresh: bool = False) -> uvicorn.Server:
-    """Raises `StorageError`, `ModelError` or `OSError`."""
+def create_server(
+    settings: Settings,
+    clock: Clock,
+    start_afresh: bool = False,
+    on_fatal: Callable[[], None] | None = None,
+    commit_loop_type: type[CommitLoop] = CommitLoop,
+) -> uvicorn.Server:
+    """Open the database and build the server. Raises `StorageError`, `ModelError` or `OSError`."""
+
+    def stop() -> None:
+        server.should_exit = True
+
     settings.make_data_dir()
     database = Database(settings.database)
     with ExitStack() as on_failure:
@@ -28,9 +41,8 @@ def create_server(settings: Settings, clock: Clock, start_afresh: bool = False) 
         on_failure.callback(database.close)
         if start_afresh:
             _start_afresh(database, claim)
-        problem = _open(database, claim)
-        service = Service(settings, database, clock, claim)
-        service.store.problem = problem
+        store = Store(database, _open(database, claim))
+        service = Service(settings, store, clock, claim, on_fatal or stop, commit_loop_type)
         server = _serve(service, settings, database)
         on_failure.pop_all()
     return server
@@ -70,7 +82,4 @@ def _serve(service: Service, settings: Settings, database: Database) -> uvicorn.
     if settings.sms_problem:
         log.warning("%s Nobody will be texted or called; sirens work.", settings.sms_problem)
 
-    app = create_app(service, admin_token)
-    server = http_server(app)
-    service.on_fatal = lambda: setattr(server, "should_exit", True)
-    return server
+    return http_server(create_app(service, admin_token))

@@ -8,7 +8,7 @@ import platform
 import signal
 import sys
 from contextlib import suppress
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
@@ -37,7 +37,6 @@ def serve(
         migrate_in_a_child(settings.database, settings.data_dir)
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The networks are far too small to gain from threads.
-    from fastapi import FastAPI
 
     from app.api.server import create_server
     from app.api.wire import listen
@@ -52,14 +51,13 @@ def serve(
     except OSError as error:
         stop(f"cannot listen on {host}, port {port}: {error.strerror}")
     try:
-        server = create_server(settings, Clock(), start_afresh)
+        # At once, as in a crash: a graceful stop would wait for requests that can never be answered.
+        server = create_server(settings, Clock(), start_afresh, on_fatal=lambda: os._exit(1))
     except StorageError as error:
         stop(f"cannot open the database: {error}")
     except (ModelError, OSError) as error:
         stop(str(error))
 
-    # At once, as in a crash: a graceful stop would wait for requests that can never be answered.
-    cast(FastAPI, server.config.app).state.service.on_fatal = lambda: os._exit(1)
     _allow_many_connections()
     gc.freeze()
     address = f"[{host}]" if ":" in host else host

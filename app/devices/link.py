@@ -33,7 +33,8 @@ log = logging.getLogger("hearthwatch")
 
 class Link:
     def __init__(self, service: Service, url: str) -> None:
-        self._commit_loop, self._url, self._client_id = service.commit_loop, url, service.replica_id
+        self._service, self._commit_loop, self._url = service, service.commit_loop, url
+        self._stalled = service.commit_loop.stalled_parts
         self._inbox = Inbox(service)
         self._home_assistant = home_assistant.HomeAssistant(service.commit_loop, self._publish)
         self._replica = secrets.randbits(32)
@@ -42,17 +43,17 @@ class Link:
         """When each topic was subscribed to on this connection."""
         self._unrouted: set[str] = set()
         """Topics that spoke with no node to hear them. The session may hold them from an earlier run."""
-        self._connected_at = self._lost_at = self._now()
+        self._connected_at = self._lost_at = 0.0
         self._settled = asyncio.Event()
         """Clear only until the first attempt to connect has ended."""
 
     async def publish(self, topic: str, payload: str) -> None:
-        """Returns once the broker has it. Raises OSError."""
+        """Publish a message, and return once the broker has it. Raises OSError."""
         await self._settled.wait()
         await self._publish(topic, payload, False)
 
     async def run(self) -> None:
-        task = asyncio.current_task()
+        task, self._lost_at = asyncio.current_task(), self._now()
         # An error while disconnecting takes the place of the cancellation that caused it.
         while task and not task.cancelling():
             try:
@@ -78,15 +79,15 @@ class Link:
             await asyncio.wait_for(self._commit_loop.sweep(), DRAIN_S)
 
     async def _stay_connected(self, url: URL) -> None:
-        if await replicas.older_one_runs(self._commit_loop, self._client_id):
+        if await replicas.older_one_runs(self._commit_loop, self._service.replica_id):
             # It has acted on whatever waits for us, and an old yes must not alarm twice.
-            async with broker.connect(url, client_id=self._client_id):
+            async with broker.connect(url, client_id=self._service.replica_id):
                 pass
         # What was waiting arrives at once, before anything is subscribed to.
         self._inbox.follow_nodes()
         self._inbox.start_afresh()
         self._since, self._connected_at = {}, self._now()
-        async with broker.connect(url, self._receive, self._client_id, persistent=True) as client:
+        async with broker.connect(url, self._receive, self._service.replica_id, persistent=True) as client:
             self._client = client
             self._settled.set()
             self._home_assistant.start_afresh()
@@ -101,7 +102,7 @@ class Link:
     async def _follow_nodes(self, client: aiomqtt.Client) -> None:
         await self._subscribe(client)
         log.info("Connected to the MQTT broker.")
-        self._commit_loop.broker_problem = None
+        self._stalled.report("broker", None)
         self._inbox.note_broker(away=False)
         while True:
             await asyncio.sleep(TICK_S)
@@ -160,9 +161,9 @@ class Link:
             raise ConnectionError(f"the MQTT broker did not take it ({error})") from None
 
     def _note_problem(self, problem: str) -> None:
-        if problem != self._commit_loop.broker_problem:
+        if problem != self._stalled.cause("broker"):
             log.error("%s", problem)
-        self._commit_loop.broker_problem = problem
+        self._stalled.report("broker", problem)
 
     def _now(self) -> float:
         return self._commit_loop.clock.now().monotonic
@@ -170,10 +171,9 @@ class Link:
 
 @asynccontextmanager
 async def running(service: Service, url: str) -> AsyncIterator[None]:
-    """The service, with its link to the broker."""
-    async with service.running():
-        link = Link(service, url)
-        service.delivery_worker.publish = link.publish
+    """Run the service, with its link to the broker."""
+    link = Link(service, url)
+    async with service.running(link.publish):
         task = service.start_vital("MQTT link", link.run())
         try:
             yield

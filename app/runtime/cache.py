@@ -1,7 +1,7 @@
 """This process's copy of every home: what it decides on, and all it has while the database is away."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
 from app.clock import Moment
 from app.domain.node import Node
@@ -47,12 +47,6 @@ class Cache:
         for home in homes:
             self._replace(home, now)
 
-    def log_of(self, home: Home, node_id: int) -> NodeLog:
-        node_log = home.logs.get(node_id)
-        if node_log is None:
-            node_log = home.logs[node_id] = NodeLog()
-        return node_log
-
     def due_by(self, steady: float) -> list[int]:
         return [home.id for home in self.homes.values() if home.due is not None and home.due <= steady]
 
@@ -61,7 +55,7 @@ class Cache:
         logs = {i: log for h in home_ids if h in self.homes for i, log in self.homes[h].logs.items()}
         for node_id in node_ids:
             if node := self.nodes.get(node_id):
-                logs[node_id] = self.log_of(self.homes[node.home_id], node_id)
+                logs[node_id] = log_of(self.homes[node.home_id], node_id)
         return {node_id: node_log for node_id, node_log in logs.items() if node_log.rest()}
 
     def absorb(self, found: Found, now: Moment) -> None:
@@ -78,7 +72,7 @@ class Cache:
             home.wake_by(due)
         for node_id, count, state in found.states:
             if node := self.nodes.get(node_id):
-                node_log = self.log_of(self.homes[node.home_id], node_id)
+                node_log = log_of(self.homes[node.home_id], node_id)
                 if state != node_log.saved_state or count != node_log.saved_count:
                     _absorb_state(node_log, count, state)
 
@@ -101,6 +95,32 @@ class Cache:
         for node in home.nodes.values() if home else ():
             del self.nodes[node.id], self.tokens[node.token_hash]
         return home
+
+
+class Homes(Mapping[int, Home]):
+    """The cached homes by id, for reading only. To change one, give the commit loop a command."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._homes = cache.homes
+        self.nodes: Mapping[int, Node] = cache.nodes
+        self.nodes_by_token_hash: Mapping[str, Node] = cache.tokens
+
+    def __getitem__(self, home_id: int) -> Home:
+        return self._homes[home_id]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._homes)
+
+    def __len__(self) -> int:
+        return len(self._homes)
+
+
+def log_of(home: Home, node_id: int) -> NodeLog:
+    """Return a node's log, starting one if it has none."""
+    node_log = home.logs.get(node_id)
+    if node_log is None:
+        node_log = home.logs[node_id] = NodeLog()
+    return node_log
 
 
 def _absorb_state(node_log: NodeLog, count: int, packed: bytes) -> None:

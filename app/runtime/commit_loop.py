@@ -1,4 +1,4 @@
-"""Every change to a home goes through here: lock, decide, commit, and only then answer and send.
+"""Applies every change to a home: lock, decide, commit, and only then answer and send.
 
 Whatever is waiting when the writer comes free shares the next commit. If the database fails, the same
 decisions are made on the cached homes and sent all the same, and stored when it returns.
@@ -10,7 +10,9 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
+
+from sqlalchemy import Connection
 
 from app.clock import Clock, Moment
 from app.incidents import supervision
@@ -19,10 +21,11 @@ from app.incidents.step import follow_up
 from app.ingest.node_clock import FORGET_NEWEST_S, span_of
 from app.runtime import metrics
 from app.runtime.backlog import Backlog, drop_resends
-from app.runtime.cache import Cache
+from app.runtime.cache import Cache, Homes
+from app.runtime.commands import Call, Command
 from app.runtime.detectors import Detectors
-from app.runtime.job import Job
 from app.runtime.logs import log_event
+from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
 from app.storage import loading, saving, tables
 from app.storage.loading import SWEEP_HOMES, Recalled, Wanted
@@ -32,12 +35,14 @@ BATCH_SIZE = 2000
 """Readings in one commit. It bounds how long an alarm can wait behind bulk uploads."""
 ENOUGH_COMPANY = 100
 TURNS_TO_ARRIVE = 4
-"""The turns of the event loop between a socket having a request and its job being queued."""
+"""The turns of the event loop between a socket having a request and its command being queued."""
 OVERDUE_S = 2.0
 """A sweep passes over a home that someone else has locked, but for no longer than this."""
 
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 Sends = list[tuple[Home, Delivery]]
+Dispatch = Callable[[Home, Delivery], None]
 
 log = logging.getLogger("hearthwatch")
 
@@ -49,28 +54,62 @@ class CommitLoop:
     def __init__(self, store: Store, clock: Clock, detectors: Detectors) -> None:
         self.store, self.clock, self.detectors = store, clock, detectors
         self.cache, self.backlog = Cache(), Backlog()
-        self.dispatch: Callable[[Home, Delivery], None] = lambda home, delivery: None
+        self.homes, self.stalled_parts = Homes(self.cache), StalledParts()
         self.listening_since = self.swept_at = clock.now().monotonic
-        self.broker_problem: str | None = None
-        self._jobs: deque[Job] = deque()
+        self._commands: deque[Command[Any]] = deque()
         self._sweeps: list[asyncio.Future[None]] = []
         self._waiting = asyncio.Event()
         self._last_locked: set[int] = set()
         self._read: loading.AlreadyRead | None = None
 
-    def submit(self, job: Job) -> asyncio.Future[tuple[Any, bool]]:
-        self._jobs.append(job)
+    @property
+    def broker_problem(self) -> str | None:
+        return self.stalled_parts.cause("broker")
+
+    def submit(self, command: Command[T]) -> asyncio.Future[tuple[T, bool]]:
+        """Queue a command. The future gets its result, and whether that is stored."""
+        command.done = self.loop.create_future()
+        self._commands.append(command)
         self._waiting.set()
-        return job.done
+        return command.done
+
+    async def run(
+        self,
+        home_id: int,
+        function: Callable[[Home, *Args, Moment], T],
+        *args: *Args,
+        every_node: bool = False,
+    ) -> T:
+        """Call `function(home, *args, now)` on the locked home. It takes effect, stored yet or not."""
+        return (await self.submit(Call(home_id, function, *args, every_node=every_node)))[0]
 
     async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
-        """It takes effect whether or not it can be stored yet."""
-        result: T = (await self.submit(Job(home_id, action, asyncio.Future(), every_node=every_node)))[0]
-        return result
+        return await self.run(home_id, action, every_node=every_node)
+
+    async def write_checked(
+        self, home_id: int, check: Callable[[Home], None], write: Callable[[Connection], T]
+    ) -> T:
+        """Write unless `check` raises, in one transaction, so that no alarm can start between the two."""
+        async with self.store.turn:
+            with self.store.surviving():
+                await self._lock(Wanted(homes={home_id}), [])
+            try:
+                if home := self.homes.get(home_id):
+                    check(home)
+            except Exception:
+                await self.store.step(Connection.rollback)
+                raise
+            return await self.store.step(write, commit=True)
 
     async def refresh(self, home_id: int) -> None:
+        """Bring the cached home up to date with the database."""
         with suppress(NotFoundError):
-            await self.change(home_id, lambda home, now: None)
+            await self.run(home_id, lambda home, now: None)
+
+    async def refresh_models(self) -> None:
+        """Take up the models that were adopted or rolled back, here or on another replica."""
+        await self.detectors.refresh(self.store)
+        self.cache.changed.set()
 
     async def sweep(self) -> None:
         """Run the timers that are out, in every home."""
@@ -87,19 +126,20 @@ class CommitLoop:
             await self.sweep()
             self.store.note_caught_up()
 
-    async def run(self) -> None:
+    async def run_forever(self, dispatch: Dispatch) -> None:
+        """Commit what is queued, batch after batch, and hand each claimed delivery to `dispatch`."""
         while True:
-            if not self._jobs and not self._sweeps:
+            if not self._commands and not self._sweeps:
                 self._waiting.clear()
                 await self._waiting.wait()
             await self._gather()
             async with self.store.turn:
-                jobs, size = [], 0
-                while self._jobs and size < BATCH_SIZE:
-                    jobs.append(self._jobs.popleft())
-                    size += jobs[-1].size
+                commands, size = [], 0
+                while self._commands and size < BATCH_SIZE:
+                    commands.append(self._commands.popleft())
+                    size += commands[-1].size
                 sweeps, self._sweeps = self._sweeps, []
-                more = await self._commit(jobs, bool(sweeps))
+                more = await self._commit(commands, bool(sweeps), dispatch)
             for sweep in sweeps:
                 if more:
                     self._sweeps.append(sweep)
@@ -109,24 +149,27 @@ class CommitLoop:
     async def _gather(self) -> None:
         """Let in the requests that have already reached the machine. It waits on no timer."""
         idle_turns = 0
-        while idle_turns < TURNS_TO_ARRIVE and len(self._jobs) < ENOUGH_COMPANY:
-            waiting = len(self._jobs)
+        while idle_turns < TURNS_TO_ARRIVE and len(self._commands) < ENOUGH_COMPANY:
+            waiting = len(self._commands)
             await asyncio.sleep(0)
-            idle_turns = 0 if len(self._jobs) > waiting else idle_turns + 1
+            idle_turns = 0 if len(self._commands) > waiting else idle_turns + 1
         await asyncio.sleep(0)  # With the database away, nothing else gives the loop a turn.
 
-    async def _commit(self, jobs: list[Job], sweep: bool) -> bool:
-        """One transaction. True if a sweep left work for the next."""
-        wanted, swept = self._wanted(jobs, sweep), []
+    async def _commit(self, commands: list[Command[Any]], sweep: bool, dispatch: Dispatch) -> bool:
+        """Apply a batch in one transaction. True if a sweep left work for the next."""
+        wanted, swept = self._wanted(commands, sweep), []
         if not self.store.problem:
             with self.store.surviving():
-                swept = await self._lock(wanted, jobs)
+                swept = await self._lock(wanted, commands)
         if sweep:
             self.swept_at = self.clock.now().monotonic
             swept = self.cache.due_by(self.swept_at) if self.store.problem else swept
 
         homes = {i: home for i in (*wanted.homes, *swept) if (home := self.cache.homes.get(i))}
-        sends = self._decide([*jobs, *(Job(i, self._supervise, asyncio.Future()) for i in swept)], homes)
+        timers = [Call(home_id, self._supervise) for home_id in swept]
+        for timer in timers:
+            timer.done = self.loop.create_future()  # Nobody awaits it, so asyncio logs any error.
+        sends = self._decide([*commands, *timers], homes)
 
         if not self.store.problem:
             with self.store.surviving():
@@ -138,20 +181,21 @@ class CommitLoop:
                 self.backlog.hold(home)
 
         for home, delivery in sends:
-            self.dispatch(home, delivery)
-        for job in jobs:
-            job.finish(stored)
+            dispatch(home, delivery)
+        for command in commands:
+            if not command.done.done():
+                command.done.set_result((command.result, stored))
         self.cache.announce()
         return stored and sweep and (len(swept) == SWEEP_HOMES or bool(self.backlog.homes))
 
-    def _wanted(self, jobs: list[Job], sweep: bool) -> Wanted:
+    def _wanted(self, commands: list[Command[Any]], sweep: bool) -> Wanted:
         wanted = Wanted()
-        for job in jobs:
-            wanted.homes.add(job.home_id)
-            if job.node_id is not None:
-                wanted.nodes.add(job.node_id)
-            if job.every_node:
-                wanted.whole_homes.add(job.home_id)
+        for command in commands:
+            wanted.homes.add(command.home_id)
+            if command.node_id is not None:
+                wanted.nodes.add(command.node_id)
+            if command.every_node:
+                wanted.whole_homes.add(command.home_id)
         if sweep:
             wanted.due_by = self.clock.now().monotonic
             wanted.homes.update(self.cache.due_by(wanted.due_by - OVERDUE_S)[:SWEEP_HOMES])
@@ -160,7 +204,7 @@ class CommitLoop:
             wanted.whole_homes |= wanted.homes & self.backlog.homes.keys()
         return wanted
 
-    async def _lock(self, wanted: Wanted, jobs: list[Job]) -> list[int]:
+    async def _lock(self, wanted: Wanted, commands: list[Command[Any]]) -> list[int]:
         """Begin the transaction and bring the cache up to date. Gives the homes whose timers are out."""
         cache, self._last_locked = self.cache, wanted.homes
         swept = []
@@ -176,12 +220,18 @@ class CommitLoop:
             for node_id, held in cache.homes[home_id].logs.items() if home_id in cache.homes else ():
                 if stamps := span_of([row.node_time for row in held.unsaved]):
                     recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, since))
-        for job in jobs:
-            if job.stamps and job.node_id and (home := cache.homes.get(job.home_id)):
-                node_log = home.logs.get(job.node_id)
-                if node_log and node_log.state.timeline.has_seen(job.stamps[0]):
+        for command in commands:
+            if command.stamps and command.node_id and (home := cache.homes.get(command.home_id)):
+                node_log = home.logs.get(command.node_id)
+                if node_log and node_log.state.timeline.has_seen(command.stamps[0]):
                     recalls.append(
-                        (job.recalled.extend, job.node_id, node_log.saved_count, job.stamps, lately)
+                        (
+                            command.recalled.extend,
+                            command.node_id,
+                            node_log.saved_count,
+                            command.stamps,
+                            lately,
+                        )
                     )
         if recalls:
             rows = await self.store.step(
@@ -191,24 +241,24 @@ class CommitLoop:
                 use(stored)
         return swept
 
-    def _decide(self, jobs: list[Job], homes: dict[int, Home]) -> Sends:
-        """One home's fault never reaches another."""
+    def _decide(self, commands: list[Command[Any]], homes: dict[int, Home]) -> Sends:
+        """Apply each command and what follows from it. One home's fault never reaches another."""
         now = self.clock.now()
         sends: Sends = []
-        for job in jobs:
-            home = homes.get(job.home_id)
+        for command in commands:
+            home = homes.get(command.home_id)
             if home is None:
-                job.fail(NotFoundError(tables.homes, job.home_id))
+                _fail(command, NotFoundError(tables.homes, command.home_id))
                 continue
             logged = len(home.unsaved.events) if home.unsaved else 0
             try:
-                job.result = job.action(home, now)
-                if job.node_id and (node_log := home.logs.get(job.node_id)):
+                command.result = command.apply(home, now)
+                if command.node_id and (node_log := home.logs.get(command.node_id)):
                     if node_log.opened:
-                        self.cache.note_verdict(home.id, job.node_id, node_log.opened)
-                    node_log.rest()  # At once, so that the next job reuses its memory while that is warm.
+                        self.cache.note_verdict(home.id, command.node_id, node_log.opened)
+                    node_log.rest()  # At once, so that the next command reuses its memory while that is warm.
             except Exception as error:
-                job.fail(error)
+                _fail(command, error)
             try:
                 sends += [(home, delivery) for delivery in follow_up(home, now)]
             except Exception:
@@ -237,3 +287,8 @@ class CommitLoop:
             self.cache.touch(row["home"])
         saving.mark_saved(homes.values(), logs.values())
         metrics.READINGS_STORED.inc(changes.nodes.count)
+
+
+def _fail(command: Command[Any], error: Exception) -> None:
+    if not command.done.done():
+        command.done.set_exception(error)

@@ -6,9 +6,7 @@ import zlib
 from contextlib import suppress
 from functools import partial
 
-from app.clock import Clock
-from app.runtime.cache import Cache
-from app.runtime.detectors import Detectors
+from app.runtime.commit_loop import CommitLoop
 from app.runtime.writer import Writer
 from app.storage.last_known import LastKnown, ModelFiles, Record, encode_home, encode_states
 
@@ -21,26 +19,26 @@ log = logging.getLogger("hearthwatch")
 
 
 class Copier:
-    """A home is written when it changes, or when a node's verdict does. A quiet reading writes nothing."""
+    """Writes a home when it changes, or when a node's verdict does. A quiet reading writes nothing."""
 
-    def __init__(
-        self, copy: LastKnown, cache: Cache, detectors: Detectors, clock: Clock, replica_id: str
-    ) -> None:
-        self._copy, self._cache, self._detectors, self._clock = copy, cache, detectors, clock
-        self._replica_id = replica_id
-        self.problem: str | None = None
+    def __init__(self, copy: LastKnown, commit_loop: CommitLoop, replica_id: str) -> None:
+        self._copy, self._replica_id, self._stalled = copy, replica_id, commit_loop.stalled_parts
+        self._cache, self._detectors, self._clock = (
+            commit_loop.cache,
+            commit_loop.detectors,
+            commit_loop.clock,
+        )
         self._writing = Writer()
         self._digests: dict[int, int] = {}
         self._models: ModelFiles | None = None
         self._in_step = False
         """False until the first write, and after one that failed or was cut short. The next is then whole."""
-        detectors.on_change = cache.changed.set
 
     async def run(self) -> None:
         while True:
             await self._write()
-            await asyncio.sleep(RETRY_AFTER_S if self.problem else PAUSE_S)
-            if not self.problem:
+            await asyncio.sleep(PAUSE_S if self._in_step else RETRY_AFTER_S)
+            if self._in_step:
                 await self._cache.changed.wait()
 
     async def close(self) -> None:
@@ -59,11 +57,12 @@ class Copier:
                 facts["clock"] = self._clock.now()
                 await self._writing.run(partial(self._copy.write, homes, facts, whole))
         except Exception as error:
-            if not self.problem:
+            if not self._stalled.cause("copy"):
                 log.error("Cannot write the last-known copy in %s (%r).", self._copy.file, error)
-            self.problem = "The last-known copy cannot be written. The log says why."
+            self._stalled.report("copy", repr(error))
         else:
-            self.problem, self._in_step = None, True
+            self._stalled.report("copy", None)
+            self._in_step = True
 
     async def _changed_homes(self, whole: bool) -> dict[int, Record | None]:
         touched, records = self._cache.take_touched(), dict[int, Record | None]()

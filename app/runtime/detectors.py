@@ -1,7 +1,6 @@
 """Which detector judges which node: its choice of model, or the retrained one that has taken its place."""
 
 import logging
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -33,7 +32,6 @@ class Detectors:
         if circuit_model:
             load_circuit_detector(Circuit(rated_current=1), self._circuit_model)
         self.files: ModelFiles = {}
-        self.on_change: Callable[[], None] = lambda: None
         self._models = {default: load_model(default)}
         self._ready: dict[tuple[str | None, str], Detector] = {}
 
@@ -70,4 +68,3 @@ class Detectors:
                 log.error("The shipped %s model is used in place of the retrained one: %s", kind, error)
         self._ready.clear()
         self.files = files
-        self.on_change()

@@ -1,11 +1,10 @@
-"""The way in for readings: whose they are, whether they may come so fast, and what they mean."""
+"""Finds who sent readings, limits their rate, and holds the commands that take them in."""
 
 import hashlib
-from functools import partial
 
 from msgspec import Struct
 
-from app.clock import Moment
+from app.clock import Clock, Moment
 from app.domain.hazards import Hazard
 from app.domain.node import Node
 from app.domain.verdict import State
@@ -14,8 +13,10 @@ from app.incidents.home import Home
 from app.ingest.node_clock import in_order, span_of
 from app.ingest.report import Report, UnusableError
 from app.ingest.taking import take
+from app.runtime.cache import log_of
+from app.runtime.commands import Command
 from app.runtime.commit_loop import CommitLoop
-from app.runtime.job import Job
+from app.runtime.detectors import Detectors
 from app.storage import loading
 from app.storage.database import StorageError
 
@@ -37,69 +38,66 @@ class Answer(Struct, omit_defaults=True, gc=False):
 
 
 def hash_token(token: bytes) -> str:
-    """Tokens are long and random, so a fast hash is as good as a slow one."""
+    """Hash a token. Tokens are long and random, so a fast hash is as good as a slow one."""
     return hashlib.sha256(token).hexdigest()
 
 
-class Intake:
-    def __init__(self, commit_loop: CommitLoop) -> None:
-        self._commit_loop = commit_loop
-        self._rested_at: dict[int, float] = {}
+async def find_sender(commit_loop: CommitLoop, token_hash: str) -> Node:
+    """Look a token up in the database, since it may have just been made on another replica."""
+    if commit_loop.store.problem:
+        raise StorageError(commit_loop.store.problem)
+    if home_id := await commit_loop.store.read(loading.home_of_token, token_hash):
+        await commit_loop.refresh(home_id)
+    if node := commit_loop.homes.nodes_by_token_hash.get(token_hash):
+        return node
+    raise UnknownTokenError
 
-    async def look_up(self, token_hash: str) -> Node:
-        """A token that this process has not seen may have just been made on another replica."""
-        if self._commit_loop.store.problem:
-            raise StorageError(self._commit_loop.store.problem)
-        if home_id := await self._commit_loop.store.read(loading.home_of_token, token_hash):
-            await self._commit_loop.refresh(home_id)
-        if node := self._commit_loop.cache.tokens.get(token_hash):
-            return node
-        raise UnknownTokenError
+
+class RateLimiter:
+    """A leaky bucket for each node, which holds one second's worth of requests."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._empty_at: dict[int, float] = {}
 
     def admits(self, node: Node) -> bool:
-        """A leaky bucket that holds one second's worth of requests."""
-        now = self._commit_loop.clock.uptime()
-        rested_at = self._rested_at.get(node.id, now)
-        if rested_at - now >= 1:
+        now = self._clock.uptime()
+        empty_at = self._empty_at.get(node.id, now)
+        if empty_at - now >= 1:
             return False
-        self._rested_at[node.id] = (rested_at if rested_at > now else now) + 1 / REQUESTS_PER_S
+        self._empty_at[node.id] = (empty_at if empty_at > now else now) + 1 / REQUESTS_PER_S
         return True
 
-    def job(self, sender: Node, reports: list[Report]) -> Job:
-        """Its result is the `Answer`."""
-        reports, span = in_order(reports), span_of([report.stamp for report in reports])
-        recalled: loading.Recalled = []
-        judge = partial(self._judge, sender, reports, span and span[0], recalled)
-        done = self._commit_loop.loop.create_future()
-        return Job(sender.home_id, judge, done, sender.id, False, len(reports), span, recalled)
 
-    def refusal(self, sender: Node, error: UnusableError) -> Job:
-        """Make a job that records a message which could not be judged."""
+class TakeReadings(Command[Answer]):
+    """Judges and stores a node's readings, and lets the home act on the verdicts."""
 
-        def note(home: Home, now: Moment) -> None:
-            if node := home.nodes.get(sender.id):
-                state = self._commit_loop.cache.log_of(home, node.id).edit()
-                supervision.observe_unusable(home, node, state, error.unreadable, now)
+    def __init__(self, detectors: Detectors, sender: Node, reports: list[Report]) -> None:
+        self.home_id, self.node_id, self.size = sender.home_id, sender.id, len(reports)
+        self.stamps, self.recalled = span_of([report.stamp for report in reports]), []
+        self.detectors, self.sender, self.reports = detectors, sender, in_order(reports)
 
-        return Job(sender.home_id, note, self._commit_loop.loop.create_future(), sender.id)
-
-    def _judge(
-        self,
-        sender: Node,
-        reports: list[Report],
-        oldest: float | None,
-        recalled: loading.Recalled,
-        home: Home,
-        now: Moment,
-    ) -> Answer:
+    def apply(self, home: Home, now: Moment) -> Answer:
         # Checked again under the home's lock, so a revoked token fails at once on every replica.
-        node, commit_loop = home.nodes.get(sender.id), self._commit_loop
-        if node is None or node.token_hash != sender.token_hash:
+        node = home.nodes.get(self.sender.id)
+        if node is None or node.token_hash != self.sender.token_hash:
             raise UnknownTokenError
-        log = commit_loop.cache.log_of(home, node.id)
-        verdicts, count = take(node, log, reports, oldest, recalled, commit_loop.detectors.of(node), now)
+        log, oldest = log_of(home, node.id), self.stamps and self.stamps[0]
+        verdicts, count = take(node, log, self.reports, oldest, self.recalled, self.detectors.of(node), now)
         state = log.edit()
         supervision.observe(home, node, state, verdicts, now)
         hazards = verdicts[-1].hazards if verdicts else ()
         probability = state.fire_probability and round(state.fire_probability, 4)
-        return Answer(state.state, state.reason, probability, count, hazards, reports[-1].faults)
+        return Answer(state.state, state.reason, probability, count, hazards, self.reports[-1].faults)
+
+
+class NoteUnusable(Command[None]):
+    """Records that a node sent a message which could not be judged."""
+
+    def __init__(self, sender: Node, error: UnusableError) -> None:
+        self.home_id, self.node_id, self._sender, self._error = sender.home_id, sender.id, sender, error
+
+    def apply(self, home: Home, now: Moment) -> None:
+        if node := home.nodes.get(self._sender.id):
+            state = log_of(home, node.id).edit()
+            supervision.observe_unusable(home, node, state, self._error.unreadable, now)

@@ -35,7 +35,7 @@ async def older_one_runs(commit_loop: CommitLoop, replica_id: str) -> bool:
 
 
 async def compare(commit_loop: CommitLoop) -> None:
-    cached = commit_loop.cache.homes
+    cached = commit_loop.homes
     stored = await commit_loop.store.read(loading.read_versions)
     stale = [
         i for i in stored.keys() | cached.keys() if i not in cached or cached[i].version != stored.get(i)
@@ -65,7 +65,7 @@ async def listen(commit_loop: CommitLoop, replica_id: str) -> None:
 async def _catch_up(commit_loop: CommitLoop, home_id: int, version: int) -> None:
     # A notice of our own commit can arrive before the commit's answer does.
     await asyncio.sleep(0.05)
-    home = commit_loop.cache.homes.get(home_id)
+    home = commit_loop.homes.get(home_id)
     if home is None or home.version < version:
         with suppress(StorageError):
             await commit_loop.refresh(home_id)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from app.channels.siren import Publish
 from app.clock import Clock
 from app.runtime import replicas, replies, self_checks, startup
 from app.runtime.commit_loop import CommitLoop
@@ -16,11 +17,11 @@ from app.runtime.detectors import Detectors
 from app.runtime.filing import file_readings, file_states
 from app.runtime.outage import OutageNotices
 from app.runtime.pruning import prune
-from app.runtime.readings import Intake
+from app.runtime.readings import RateLimiter
 from app.runtime.store import Store
 from app.settings import Settings
 from app.storage.claim import Claim
-from app.storage.database import Database, StorageError
+from app.storage.database import StorageError
 from app.storage.retention import checkpoint
 from app.storage.saving import share_clock
 
@@ -46,20 +47,28 @@ class Service:
     copier: Copier
     replica_id: str
 
-    def __init__(self, settings: Settings, database: Database, clock: Clock, claim: Claim) -> None:
-        self.settings, self.clock, self.claim = settings, clock, claim
-        self.on_fatal: Callable[[], None] = lambda: None
-        """Ends the process, for its supervisor to start again."""
-        self.store = Store(database)
-        self.commit_loop = CommitLoop(self.store, clock, Detectors(settings.model, settings.circuit_model))
-        self.intake = Intake(self.commit_loop)
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        clock: Clock,
+        claim: Claim,
+        on_fatal: Callable[[], None],
+        commit_loop_type: type[CommitLoop],
+    ) -> None:
+        """`on_fatal` ends the process, for its supervisor to start again."""
+        self.settings, self.store, self.clock, self.claim = settings, store, clock, claim
+        self.commit_loop = commit_loop_type(store, clock, Detectors(settings.model, settings.circuit_model))
+        self.homes, self.rate_limiter = self.commit_loop.homes, RateLimiter(clock)
+        self._on_fatal = on_fatal
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self, publish: Publish | None = None) -> AsyncIterator[None]:
+        """Load the homes and run every loop. `publish` sends to the MQTT broker, if there is one."""
         await self._load()
         self.delivery_worker = DeliveryWorker(self.commit_loop, self.settings)
-        self.commit_loop.dispatch = self.delivery_worker.dispatch
-        writing = self.start_vital("commit loop", self.commit_loop.run())
+        self.delivery_worker.publish = publish
+        writing = self.start_vital("commit loop", self.commit_loop.run_forever(self.delivery_worker.dispatch))
         copying = self.start_vital("last-known copier", self.copier.run())
         loops = [asyncio.create_task(_every(*loop)) for loop in self._loops()]
         try:
@@ -94,7 +103,7 @@ class Service:
             if not task.cancelling():
                 error = None if task.cancelled() else task.exception()
                 log.critical("The %s has died, so the server stops.", name, exc_info=error)
-                self.on_fatal()
+                self._on_fatal()
 
         task = asyncio.create_task(work)
         task.add_done_callback(ended)
@@ -107,9 +116,7 @@ class Service:
         commit_loop, copy = self.commit_loop, self.claim.last_known.read()
         commit_loop.loop, self.replica_id = asyncio.get_running_loop(), copy.replica_id
         await startup.load(commit_loop, copy)
-        self.copier = Copier(
-            self.claim.last_known, commit_loop.cache, commit_loop.detectors, self.clock, copy.replica_id
-        )
+        self.copier = Copier(self.claim.last_known, commit_loop, copy.replica_id)
         self.outage_notices = OutageNotices(commit_loop)
 
     async def _recover(self) -> None:
@@ -136,7 +143,7 @@ class Service:
             (RECOVER_EVERY_S, self._recover, 0),
             (RECOVER_EVERY_S, self.outage_notices.update, 0),
             (SHARE_CLOCK_EVERY_S, self._share_clock, 0),
-            (MODELS_EVERY_S, partial(commit_loop.detectors.refresh, self.store), MODELS_EVERY_S),
+            (MODELS_EVERY_S, commit_loop.refresh_models, MODELS_EVERY_S),
             (COMPARE_EVERY_S, partial(replicas.compare, commit_loop), COMPARE_EVERY_S),
             (
                 PROBE_EVERY_S,

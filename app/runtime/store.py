@@ -27,9 +27,9 @@ log = logging.getLogger("hearthwatch")
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, problem: str | None = None) -> None:
         self.database = database
-        self.problem: str | None = None
+        self.problem = problem
         """Why the last write failed. While this is set, nothing waits for the database."""
         self.turn = asyncio.Lock()
         """Held for the length of a transaction on the one writing connection."""

@@ -64,7 +64,7 @@ def test_it_asks_again_after_a_bad_answer(hearthwatch, running, sirens):
     assert (garage["calibration"]["smoke"]["top"], garage["warmup_s"]) == (1023, 180)
     assert hall["mqtt"]["topic"] == "zigbee2mqtt/Hall alarm"
     assert [contact["phone"] for contact in running.api.items("/v1/homes/1/contacts")] == [PHONE]
-    assert running.service.commit_loop.cache.homes[1].sirens[1].options == {"password": "open sesame"}
+    assert running.service.homes[1].sirens[1].options == {"password": "open sesame"}
 
 
 def test_skipping_says_what_is_left_unprotected(hearthwatch):

@@ -51,7 +51,9 @@ def post_together(home, body):
     with ThreadPoolExecutor(len(home.nodes)) as pool:
         server.run(turn.acquire())
         answers = pool.map(post, home.nodes)
-        wait_for(lambda: sum(bool(job.node_id) for job in list(commit_loop._jobs)) == len(home.nodes))
+        wait_for(
+            lambda: sum(bool(command.node_id) for command in list(commit_loop._commands)) == len(home.nodes)
+        )
         server.run(release())
         return list(answers)
 

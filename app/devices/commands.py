@@ -1,0 +1,107 @@
+"""The commands that apply MQTT messages to a home."""
+
+from app.clock import Moment
+from app.devices import formats, news
+from app.devices.message import Message
+from app.devices.source import Source
+from app.domain.node import Node
+from app.incidents import supervision, troubles
+from app.incidents.home import Home
+from app.ingest.heard import Hearing
+from app.ingest.state import NodeState
+from app.runtime.cache import log_of
+from app.runtime.commands import Command
+from app.runtime.readings import TakeReadings, UnknownTokenError
+
+OUTLIVED_WILL_S = 60.0
+"""A retained last will is out of date if the node was heard this recently."""
+
+
+class TakeMessage(Command[None]):
+    """Takes a message's readings as HTTP would, once duplicates and cached values are left out."""
+
+    def __init__(
+        self, readings: TakeReadings, source: Source, message: Message, unheard: bool, to_replay: set[str]
+    ) -> None:
+        self.home_id, self.node_id, self.size = readings.home_id, readings.node_id, readings.size
+        self.stamps, self.recalled = readings.stamps, readings.recalled
+        self._readings, self._source, self._message = readings, source, message
+        self._unheard, self._to_replay = unheard, to_replay
+
+    def apply(self, home: Home, now: Moment) -> None:
+        readings, source, message = self._readings, self._source, self._message
+        node, reports = readings.sender, readings.reports
+        state, hearing = _open(home, node)
+        if message.retained:
+            report = news.missed(hearing, message, reports, self._unheard)
+            if report is None:
+                return
+            readings = TakeReadings(readings.detectors, home.nodes[node.id], [report])
+        elif not message.is_first(hearing.recent):
+            return
+        elif source.format == "shelly":
+            if not news.prefer_measured_current(hearing, message, formats.is_power(source, message.topic)):
+                return
+        elif source.format == "zigbee2mqtt":
+            if not news.drop_cached(state, hearing, message, reports[0], home.incident is not None):
+                return
+        elif source.format == "esphome":
+            news.join_topics(state, hearing, message, reports[0], formats.entity(source, message.topic))
+        readings.apply(home, now)
+        hearing.gone = False
+        if news.note_judged(state, hearing, message, readings.reports) and not message.retained:
+            self._to_replay.add(message.topic)
+        if home.memory.troubles and not message.retained:
+            troubles.update(home, troubles.key("node", node.id, "bridge"), None, now)
+            note_broker(home, None, now)
+
+
+class NotePresence(Command[None]):
+    """Records that a node, or the bridge that it speaks through, went online or offline."""
+
+    def __init__(self, node: Node, role: formats.Role, message: Message) -> None:
+        self.home_id, self.node_id = node.home_id, node.id
+        self._node, self._role, self._message = node, role, message
+
+    def apply(self, home: Home, now: Moment) -> None:
+        node, message, online = self._node, self._message, formats.is_online(self._message.payload)
+        state, hearing = _open(home, node)
+        if online is None or not (message.retained or message.is_first(hearing.recent)):
+            return
+        if self._role == "bridge":
+            hearing.bridge_started_at = message.at if online else None
+            text = None if online else f"Zigbee2MQTT is offline, so the {node.name} node cannot be heard"
+            troubles.update(home, troubles.key("node", node.id, "bridge"), text, now)
+            return
+        heard_at = state.timeline.heard_at
+        if online and not hearing.gone:
+            return  # Being connected does not make up for a silence.
+        if not online and message.retained and heard_at and now.monotonic - heard_at < OUTLIVED_WILL_S:
+            return
+        hearing.gone = not online
+        if online:
+            troubles.update(home, troubles.key("node", node.id, "offline"), None, now)
+        else:
+            supervision.note_offline(home, node, now)
+
+
+def broker_troubles(home: Home) -> list[str]:
+    return [name for name, t in home.memory.troubles.items() if name.endswith("/broker") and t.due is None]
+
+
+def note_broker(home: Home, node_id: int | None, now: Moment) -> None:
+    """Open the broker's trouble under one of the home's nodes, or mend it if `node_id` is None."""
+    if node_id is None:
+        for name in broker_troubles(home):
+            troubles.update(home, name, None, now)
+    else:
+        text = "the MQTT broker cannot be reached, so its nodes cannot be heard"
+        troubles.update(home, troubles.key("node", node_id, "broker"), text, now)
+
+
+def _open(home: Home, node: Node) -> tuple[NodeState, Hearing]:
+    if node.id not in home.nodes:
+        raise UnknownTokenError
+    state = log_of(home, node.id).edit()
+    state.mqtt = state.mqtt or Hearing()
+    return state, state.mqtt
