@@ -1,4 +1,4 @@
-"""Two kinds of time: one for timers, which never steps, and one for people to read."""
+"""Keeps two kinds of time: one for timers, which never steps, and one for people to read."""
 
 import time
 from collections.abc import Callable
@@ -16,7 +16,7 @@ class Moment(NamedTuple):
 
 
 class Clock:
-    """Monotonic time is kept in the database too, so it carries over restarts and is shared by replicas."""
+    """Tells the time. Monotonic time is stored too, so it outlasts restarts and is shared by replicas."""
 
     def __init__(
         self, monotonic: Callable[[], float] = time.monotonic, wall: Callable[[], float] = time.time

@@ -13,7 +13,7 @@ FIRST, SECOND = {"smoke": 20}, {"smoke": 22}
 
 
 def p99_ms(url, sirens, nodes, until=lambda: False):
-    """One fire at a time, each in a home of its own. The second reading is the one that confirms it."""
+    """Time one fire after another, each in its own home, from the second, confirming reading."""
     api, delays = Api(url, "none"), []
     for node in nodes:
         api.report(f"node-{node}", FIRST)
@@ -30,7 +30,7 @@ def p99_ms(url, sirens, nodes, until=lambda: False):
 
 
 def all_at_once_s(url, sirens, nodes):
-    """From the first confirming reading to the last siren's request."""
+    """Time many fires, from the first confirming reading to the last siren's request."""
 
     async def post(body):
         async with aiohttp.ClientSession(

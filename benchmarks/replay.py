@@ -10,7 +10,7 @@ from benchmarks.rig import on_the_server_core, peak_megabytes
 
 
 def rows_per_second_and_megabytes(folder, rows):
-    """The whole command, start-up included."""
+    """Measure the whole command, start-up included."""
     log, chance = folder / f"{rows}.csv", random.Random(1).random
     with log.open("w") as file:
         file.write("time,temperature,smoke,co\n")

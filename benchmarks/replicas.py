@@ -8,7 +8,7 @@ QUIET, FIRE = {"smoke": 0}, [{"smoke": 20}, {"smoke": 22}]
 
 
 def revocation_s(here, there, node):
-    """From asking one for a new token to the other's refusing the old."""
+    """Time from asking one replica for a new token to the other's refusing the old."""
 
     def is_refused():
         return there.api.request("POST", "/v1/readings", f"node-{node}", json=QUIET).status_code == 401
@@ -21,7 +21,7 @@ def revocation_s(here, there, node):
 
 
 def new_number_s(here, there, twilio, home):
-    """From giving one a contact's new number to the other's texting it about a fire."""
+    """Time from giving one replica a contact's new number to the other's texting it about a fire."""
     phone = f"+12025550{100 + home}"
     there.api.report(f"node-{home}", QUIET)
     began = time.monotonic()
@@ -32,7 +32,7 @@ def new_number_s(here, there, twilio, home):
 
 
 def takeover_s(dying, sirens, node):
-    """From killing a replica while a siren keeps it waiting to the other's turning that siren on."""
+    """Time from killing a replica that waits on a siren to the other's turning that siren on."""
     path = f"/{node}"
     sirens.hang(times=1, path=path)
     dying.api.report(f"node-{node}", FIRE)

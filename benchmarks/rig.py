@@ -25,7 +25,7 @@ CONNECTIONS = 64
 
 @contextmanager
 def on_the_server_core():
-    """What is started inside stays there."""
+    """Pin whatever is started inside to the server's core."""
     os.sched_setaffinity(0, {SERVER_CORE})
     try:
         yield
@@ -34,7 +34,7 @@ def on_the_server_core():
 
 
 def seed(url, siren_url, nodes, readings_each=0):
-    """A home for each node, with a siren and a contact. Node 7's token is `node-7`.
+    """Store a home for each node, with a siren and a contact. Node 7's token is `node-7`.
 
     Readings are simulated, a minute apart and ending now.
     """

@@ -13,7 +13,7 @@ def leave(data_dir: Path, url: str) -> None:
 
 
 def last_known(data_dir: Path) -> str | None:
-    """Where it listened when it last started. It may have stopped since."""
+    """Return where the server listened when it last started. It may have stopped since."""
     try:
         return (data_dir / FILE).read_text().strip() or None
     except FileNotFoundError:

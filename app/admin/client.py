@@ -13,7 +13,7 @@ HEALTH_TIMEOUT_S = 5.0
 
 
 class AdminError(Exception):
-    """The message names the cause and holds no secret."""
+    """A command cannot go on. The message names the cause and holds no secret."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class FoundServer:
 
 
 def find_server(settings: Settings, given: str | None) -> FoundServer | None:
-    """None if it is not running. Asks without the token, which is for Hearthwatch alone."""
+    """Find the running server, or None. It asks without the token, which is for Hearthwatch alone."""
     listening = given or address.last_known(settings.data_dir)
     if not listening:
         return None

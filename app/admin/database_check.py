@@ -22,7 +22,7 @@ from app.storage.tables import node_states
 LEAST_FREE_MB = 200
 
 
-class Contents(NamedTuple):
+class DatabaseFacts(NamedTuple):
     homes: list[Home]
     heard: set[int]
     """The nodes that have ever reported."""
@@ -30,7 +30,7 @@ class Contents(NamedTuple):
     """The model files in use, by kind."""
 
 
-def check_database(settings: Settings) -> tuple[list[Finding], Contents | None]:
+def check_database(settings: Settings) -> tuple[list[Finding], DatabaseFacts | None]:
     try:
         database = Database(settings.database)
     except StorageError as error:
@@ -62,14 +62,14 @@ def check_database(settings: Settings) -> tuple[list[Finding], Contents | None]:
     return list(_room_to_write(file) if file else ()) or [Finding("ok", "Database", where)], contents
 
 
-def _read(database: Database) -> Contents | None:
+def _read(database: Database) -> DatabaseFacts | None:
     try:
         with database.reader.connect() as connection:
             if database.is_sqlite and connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
                 raise StorageError("it is damaged")
             if not is_current(connection):
                 return None
-            return Contents(
+            return DatabaseFacts(
                 read_homes(connection, None),
                 set(connection.scalars(select(node_states.c.node_id))),
                 {kind: models.content(connection, used) for kind, used in models.in_use(connection).items()},

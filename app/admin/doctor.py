@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 
 from app.admin.client import AdminError, find_server
-from app.admin.database_check import Contents, check_database
+from app.admin.database_check import DatabaseFacts, check_database
 from app.admin.finding import Finding
 from app.admin.home_checks import check_homes
 from app.admin.twilio_account import check_twilio
@@ -26,7 +26,7 @@ def examine(settings: Settings, server_url: str | None) -> Iterator[Finding]:
         yield from asyncio.run(check_homes(contents.homes, contents.heard, settings))
 
 
-def _models(settings: Settings, contents: Contents | None) -> Iterator[Finding]:
+def _models(settings: Settings, contents: DatabaseFacts | None) -> Iterator[Finding]:
     homes, retrained = (contents.homes, contents.retrained) if contents else ([], {})
     chosen = {node.model for home in homes for node in home.nodes.values() if node.model}
     for kind in sorted({settings.model, *chosen}):

@@ -29,7 +29,7 @@ class Part:
     body: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def put(self, path: str, value: object) -> None:
-        """`path` is a field, such as `units.smoke`."""
+        """Set the field at `path`, such as `units.smoke`."""
         *outer, last = path.split(".")
         place = self.body
         for name in outer:
@@ -39,7 +39,7 @@ class Part:
         place[last] = value
 
     def faults(self) -> dict[str, str]:
-        """By field. A fault of the whole has an empty name. None of them quotes the input."""
+        """Return the faults by field, with an empty name for the whole. None of them quotes the input."""
         try:
             MODELS[self.kind].model_validate(self.body)
         except ValidationError as error:
@@ -66,8 +66,8 @@ class Plan:
 
 
 @dataclass
-class Stored:
-    """The API's answers."""
+class StoredPlan:
+    """The API's answers to a plan that was stored."""
 
     home: dict[str, Any]
     added: list[tuple[Kind, dict[str, Any]]]
@@ -84,7 +84,7 @@ def find_home(homes: list[dict[str, Any]], name_or_id: str) -> int | None:
     return ids[0] if ids else None
 
 
-def store(plan: Plan, client: Client) -> Stored:
+def store(plan: Plan, client: Client) -> StoredPlan:
     requests = [(part.kind, part.request()) for part in plan.parts]
     added: list[tuple[Kind, dict[str, Any]]] = []
     home_id, code = plan.home_id, None
@@ -95,7 +95,7 @@ def store(plan: Plan, client: Client) -> Stored:
             code = client.call("POST", f"/homes/{home_id}/sign-in-code")["code"]
         for kind, body in requests:
             added.append((kind, client.call("POST", f"/homes/{home_id}/{kind}s", body)))
-        return Stored(client.call("GET", f"/homes/{home_id}"), added, code)
+        return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code)
     except (AdminError, KeyboardInterrupt) as error:
         # A new home takes its parts with it, even one whose answer was lost.
         left = _take_back(added[:1] if plan.home_id is None else added, client)

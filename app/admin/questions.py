@@ -100,7 +100,7 @@ def _siren(siren: Part) -> None:
 
 
 def _ask(part: Part, path: str, question: str, default: str | None = None) -> bool:
-    """With a default of "", it may be left out. Gives whether it was answered."""
+    """Ask for one field, and return whether it was answered. A default of "" makes it optional."""
     secret = path in ("password", "token")
     while True:
         answer = typer.prompt(

@@ -12,7 +12,7 @@ from app.settings import Settings
 
 @contextmanager
 def connect(settings: Settings, given_url: str | None) -> Iterator[tuple[Client, FoundServer | None]]:
-    """Before 3.51.3, SQLite can corrupt a file that two processes write at once, so the server goes first."""
+    """Reach the running server, or else the database: SQLite before 3.51.3 is unsafe with two writers."""
     if server := find_server(settings, given_url):
         yield Client(server.url, admin_token(settings)), server
     else:
@@ -21,7 +21,7 @@ def connect(settings: Settings, given_url: str | None) -> Iterator[tuple[Client,
 
 
 def plan_from_flags(fields: Mapping[str, str], homes: list[dict[str, Any]]) -> Plan:
-    """`fields` are named as the API names them, such as `node.units.smoke`."""
+    """Make a plan from `fields`, named as the API names them, such as `node.units.smoke`."""
     parts = {kind: Part(kind) for kind in MODELS}
     for name, value in fields.items():
         kind, _, path = name.partition(".")

@@ -18,7 +18,7 @@ from app.runtime import startup
 from app.runtime.commit_loop import CommitLoop
 from app.settings import Settings
 from app.storage.database import StorageError
-from app.storage.last_known import Contents
+from app.storage.last_known import Snapshot
 from ml.models.files import ModelError
 
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class _IdleCommitLoop(CommitLoop):
         return function(self.homes[home_id], *args, self.clock.now())
 
     async def refresh(self, home_id: int) -> None:
-        await startup.load(self, Contents())
+        await startup.load(self, Snapshot())
 
 
 @contextmanager

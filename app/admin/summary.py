@@ -7,7 +7,7 @@ from typing import Any
 
 from app.admin.address import is_loopback
 from app.admin.client import FoundServer
-from app.admin.plan import Stored
+from app.admin.plan import StoredPlan
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 ROOM_TEMPERATURE = {"C": 21, "F": 70, "K": 294}
@@ -18,7 +18,7 @@ CONSEQUENCES = {
 }
 
 
-def summary(stored: Stored, server: FoundServer | None) -> Iterator[str]:
+def summary(stored: StoredPlan, server: FoundServer | None) -> Iterator[str]:
     url = server.url if server else DEFAULT_URL
     for kind, item in stored.added:
         yield f"Added {kind} {item['id']}: {item['name']}"

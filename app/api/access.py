@@ -24,12 +24,12 @@ Id = Annotated[int, Path(ge=1, le=2**31 - 1, examples=[1])]
 IncidentId = Annotated[str, Path(pattern=r"^\w{1,40}$", examples=["inc_5f2c9a1e7b3d4c60"])]
 
 
-class Problem(BaseModel):
+class ErrorOut(BaseModel):
     detail: str = Field(examples=["What went wrong, and what to do about it."])
 
 
 def problems(descriptions: dict[int, str]) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": Problem, "description": text} for status, text in descriptions.items()}
+    return {status: {"model": ErrorOut, "description": text} for status, text in descriptions.items()}
 
 
 async def _service(request: Request) -> Service:
@@ -75,7 +75,7 @@ def new_token(kind: str) -> str:
 
 
 def admin_token_from(file: FilePath) -> str:
-    """Made on the first start, for its owner's eyes only. Of replicas that start together, the first wins."""
+    """Read the admin token, or make a private one. Of replicas that start together, the first wins."""
     if not file.exists() or not file.read_text().split():
         file.touch(mode=0o600)
         with file.open("a") as tokens:

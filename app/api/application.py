@@ -78,14 +78,14 @@ class Application(FastAPI):
     node_tokens: Mapping[str, Node]
 
     def identify(self, token: bytes) -> Node | str | None:
-        """The node that holds a token, or `ADMIN`. From memory alone, so that guesses are cheap."""
+        """Return the node that holds a token, or `ADMIN`, from memory alone so that guesses are cheap."""
         if node := self.node_tokens.get(hash_token(token)):
             return node
         is_admin = hmac.compare_digest(token.decode("latin-1").encode(), self.state.admin_token.encode())
         return ADMIN if is_admin else None
 
     def __call__(self, scope: Scope, receive: Receive, send: Send) -> Coroutine[Any, Any, None]:
-        """Not `async`, which saves each request a frame. So uvicorn has to be told that this is ASGI 3."""
+        """Route a request. Not being `async` saves a frame, so uvicorn must be told that this is ASGI 3."""
         if scope.get("path") == readings.PATH and scope.get("method") == "POST":
             return self.readings.__call__(scope, receive, send)
         if scope.get("path", "").startswith("/v1/") and scope.get("caller") is not ADMIN:
@@ -134,7 +134,7 @@ def create_app(service: Service, admin_token: str) -> Application:
 
 
 def _serve_schema(app: FastAPI) -> None:
-    """It is built once and on a thread, since anyone may ask for it and that takes long enough to matter."""
+    """Serve the OpenAPI schema. It is slow to build and open to anyone, so it is built once, on a thread."""
     building = asyncio.Lock()
 
     @cache
@@ -165,7 +165,7 @@ def _answer_with(status: int, template: str) -> Callable[[Request, Exception], A
 
 
 async def _name_the_fields(request: Request, error: RequestValidationError) -> JSONResponse:
-    """FastAPI's own answer quotes the input, which may hold a password."""
+    """Name the wrong fields. FastAPI's own answer quotes the input, which may hold a password."""
     faults = [
         ".".join(map(str, fault["loc"][1:] or fault["loc"]))
         + ": "

@@ -68,11 +68,11 @@ class ConnectionTable:
 
     @cached_property
     def capacity(self) -> int:
-        """Read at the first connection, by when `serve` has raised its limit on open files."""
+        """Return the table's size, read at the first connection, after `serve` has raised its file limit."""
         return limits.most_connections()
 
     def add(self, connection: Connection) -> None:
-        """There is always room for a newcomer, since it may be a node with a fire to report."""
+        """Add a connection. Room is always made, since it may be a node with a fire to report."""
         if len(self._open) >= self.capacity or self._anonymous.count >= limits.ANONYMOUS_CONNECTIONS:
             self._least_needed().drop()
         self._open[connection] = None
@@ -90,14 +90,14 @@ class ConnectionTable:
         self.note_buffered(connection, 0)
 
     def queue(self, connection: Connection) -> None:
-        """Anonymous requests are parsed one at a time, with a pause in which alarms get through."""
+        """Queue an anonymous request. They are parsed singly, with a pause in which alarms get through."""
         self._waiting.add(connection)
         if not self._taking_turns:
             self._taking_turns = True
             asyncio.get_running_loop().call_soon(self._give_turn)
 
     def note_buffered(self, connection: Connection, size: int) -> None:
-        """Anonymous requests share one allowance of memory. Past it, the largest holder is dropped."""
+        """Count an anonymous request's memory. Past their shared allowance, the largest is dropped."""
         self._buffered_bytes += size - self._buffered.pop(connection, 0)
         if size:
             self._buffered[connection] = size
@@ -122,7 +122,7 @@ class ConnectionTable:
             self._waiting.pop_round_robin().take_turn()
 
     def _least_needed(self) -> Connection:
-        """A few anonymous ones are spared at the cost of idle ones: they may be nodes about to speak."""
+        """Choose one to drop. A few anonymous ones outrank idle ones: they may be nodes about to speak."""
         if self._anonymous.count < min(self.capacity // 4, limits.ANONYMOUS_CONNECTIONS):
             for connection in self._open:
                 if connection.is_idle:

@@ -1,4 +1,4 @@
-"""Changes to the set-up. Each is in force, here and on every replica, by the time it is answered."""
+"""Changes the set-up. Each change is in force, here and on every replica, by the time it is answered."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -25,13 +25,13 @@ def make_safe(openapi: Schema) -> None:
 
 
 def _leave_blank(parameter: Schema) -> None:
-    """Home 1 is somebody's real home, so whoever changes or removes a thing must say which."""
+    """Remove example ids, since home 1 is somebody's real home and must not be changed by accident."""
     if examples := parameter["schema"].pop("examples", None):
         parameter.setdefault("description", f"Which one, for example `{examples[0]}`")
 
 
 def _smallest_example(schema: Schema) -> Any:
-    """The schema's own example, or else only the fields that have one with something in it."""
+    """Return the schema's own example, or else only the fields that have one with something in it."""
     if "examples" in schema:
         return schema["examples"][0]
     return {

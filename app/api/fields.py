@@ -9,7 +9,7 @@ _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\ufff
 
 
 def _as_text(name: str) -> str:
-    """Control characters mean nothing in a name, and XML cannot even hold them."""
+    """Keep control characters out of a name, where they mean nothing and XML cannot hold them."""
     name = " ".join(_NOT_TEXT.sub(" ", name).split())
     if not name:
         raise ValueError("it must not be blank")

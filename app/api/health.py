@@ -1,4 +1,4 @@
-"""For monitors. Open to anyone, so it names no home or person."""
+"""Serves health and metrics to monitors. It is open to anyone, so it names no home or person."""
 
 from typing import Literal
 
@@ -15,7 +15,7 @@ from app.runtime.service import Service
 router = APIRouter(tags=["Monitoring"])
 
 
-class Health(BaseModel):
+class HealthOut(BaseModel):
     status: Literal["ok", "failing"]
     problems: list[str] = Field(examples=[[]])
     sms: str = Field(examples=["SMS is set up."])
@@ -28,13 +28,13 @@ def _problems(service: Service) -> list[str]:
 @router.get(
     "/healthz",
     summary="Check that storing and delivering both work",
-    responses={503: {"model": Health, "description": "One of them has stalled"}},
+    responses={503: {"model": HealthOut, "description": "One of them has stalled"}},
 )
-async def healthz(service: Running, response: Response) -> Health:
+async def healthz(service: Running, response: Response) -> HealthOut:
     problems = _problems(service)
     response.status_code = 503 if problems else 200
     sms = service.settings.sms_problem or "SMS is set up."
-    return Health(status="failing" if problems else "ok", problems=problems, sms=sms)
+    return HealthOut(status="failing" if problems else "ok", problems=problems, sms=sms)
 
 
 @router.get(

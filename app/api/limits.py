@@ -20,7 +20,7 @@ UNREAD_ANSWER_BYTES = 256 * 1024
 
 
 def most_connections() -> int:
-    """A third of the open files. Each may be reading a static file, and sirens and storage need the rest."""
+    """Allow a third of the open files: each may read a static file, and sirens and storage need the rest."""
     if sys.platform == "win32":
         return ANONYMOUS_CONNECTIONS
     import resource

@@ -1,4 +1,4 @@
-"""Lists: `limit` and `cursor` in, `items` and `next` out."""
+"""Pages through lists: `limit` and `cursor` in, `items` and `next` out."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Pager:
         owner: tuple[Table, ColumnElement[Any], int | str] | None = None,
         newest_first: bool = False,
     ) -> Page[T]:
-        """With an `owner` (its table, the column that points at it, its id), only its rows, or a 404."""
+        """Read a page. With an `owner` (its table, the column pointing at it, its id), its rows or a 404."""
 
         def read(connection: Connection) -> Page[T]:
             conditions = list(where)

@@ -1,4 +1,4 @@
-"""One HTTP connection. It checks each request's head against the limits before uvicorn parses it."""
+"""Serves one HTTP connection, checking each request's head against the limits before uvicorn parses it."""
 
 import asyncio
 import re
@@ -24,7 +24,7 @@ _HEAD_TOO_LARGE = f"A request may have {limits.HEADERS} headers, in {limits.HEAD
 
 
 class LimitedProtocol(HttpToolsProtocol):
-    """uvicorn is given one request at a time, and an anonymous one only in its turn.
+    """Hands uvicorn one request at a time, and an anonymous one only in its turn.
 
     `identify` gives the holder of a token, or None. The app finds that in its scope as `caller`, and the
     body's declared length as `content_length`.
@@ -86,7 +86,7 @@ class LimitedProtocol(HttpToolsProtocol):
             self._note_buffered()
 
     def on_response_complete(self) -> None:
-        """In place of uvicorn's, which sets a timer for every request."""
+        """Move on to the next request, without the timer that uvicorn would set for each."""
         self._answering = False
         if self._joining.head:
             self._joining.write(b"")

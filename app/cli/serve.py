@@ -70,13 +70,13 @@ def serve(
 
 
 def _share_one_heap() -> None:
-    """glibc would give each thread its own, where none could reuse what start-up has freed."""
+    """Make threads share one glibc heap, so that they can reuse what start-up has freed."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _allow_many_connections() -> None:
-    """The usual limit of 1,024 open files would run out when many homes alarm at once."""
+    """Raise the limit on open files. The usual 1,024 would run out when many homes alarm at once."""
     if sys.platform != "win32":
         import resource
 

@@ -1,4 +1,4 @@
-"""Reaching the broker, and saying why that failed without giving away its password."""
+"""Connects to the broker, and says why that failed without giving away its password."""
 
 import asyncio
 import logging
@@ -43,7 +43,7 @@ def connect(
     client_id: str | None = None,
     persistent: bool = False,
 ) -> aiomqtt.Client:
-    """Messages are handed over as they are read, so a flood waits at the broker and not in our memory.
+    """Connect. Messages are handed over as they are read, so a flood waits at the broker, not here.
 
     For a `persistent` session, the broker keeps QoS 1 messages while the client with this id is away.
     """
@@ -84,7 +84,7 @@ def explain(url: URL, error: BaseException) -> str:
 
 
 async def check_broker(url: str) -> str | None:
-    """What is wrong and how to mend it, or None if the broker lets us in."""
+    """Say what is wrong and how to mend it, or return None if the broker lets us in."""
     try:
         parsed = parse_url(url)
         async with connect(parsed):

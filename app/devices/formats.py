@@ -1,4 +1,4 @@
-"""Which topics each kind of device uses, and what its messages mean."""
+"""Lists the topics that each kind of device uses, and translates its messages into readings."""
 
 import json
 import re
@@ -54,7 +54,7 @@ def topics(source: Source) -> dict[str, Role]:
 
 
 def is_online(payload: bytes) -> bool | None:
-    """What an availability message says, if anything.
+    """Read an availability message. None if it says neither online nor offline.
 
     >>> is_online(b"Online"), is_online(b'{"state":"offline"}'), is_online(b"")
     (True, False, None)
@@ -66,7 +66,7 @@ def is_online(payload: bytes) -> bool | None:
 
 
 def translate(node: Node, source: Source, topic: str, payload: bytes) -> list[Report]:
-    """Raises `UnusableError`."""
+    """Turn a message into readings. Raises `UnusableError`."""
     if len(payload) > MAX_BODY_BYTES:
         raise UnusableError(f"A message may hold at most {MAX_BODY_BYTES:,} bytes.")
     if node.kind == "circuit":
@@ -99,7 +99,7 @@ def translate(node: Node, source: Source, topic: str, payload: bytes) -> list[Re
 
 
 def entity(source: Source, topic: str) -> str:
-    """The value that an ESPHome topic carries."""
+    """Name the value that an ESPHome topic carries."""
     return _esphome_topics(source)[topic]
 
 
@@ -132,7 +132,7 @@ def _of_a_circuit(node: Node, source: Source, topic: str, payload: bytes) -> lis
 
 
 def is_power(source: Source, topic: str) -> bool:
-    """Most first-generation Shellys give no current, so it is worked out from their power."""
+    """True for a Shelly's power topic. Most of the first generation give power but no current."""
     return _is_gen1(source) and topic.endswith("/power")
 
 
@@ -148,7 +148,7 @@ def _esphome_topics(source: Source) -> dict[str, str]:
 
 
 def _flat_json(payload: bytes) -> dict[str, Any]:
-    """`{"ANALOG": {"A0": 5}}` becomes `{"ANALOG.A0": 5}`."""
+    """Flatten JSON, so that `{"ANALOG": {"A0": 5}}` becomes `{"ANALOG.A0": 5}`."""
     try:
         sent = json.loads(BARE_NAN.sub(rb'"\1"', payload))
     except (ValueError, RecursionError):

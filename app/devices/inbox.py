@@ -13,7 +13,7 @@ from app.devices.message import Message
 from app.devices.source import Source
 from app.domain.node import Node
 from app.ingest.report import MAX_READINGS, Report, UnusableError
-from app.runtime.commands import Call, Command
+from app.runtime.commands import CallFunction, Command
 from app.runtime.readings import NoteUnusable, TakeReadings, UnknownTokenError
 from app.runtime.service import Service
 from app.storage.setup import NotFoundError
@@ -107,7 +107,7 @@ class Inbox:
         first_nodes = {feed.node.home_id: feed.node.id for feed in reversed(self._feeds.values())}
         for home_id, node_id in first_nodes.items():
             if home_id in self._homes and away != bool(broker_troubles(self._homes[home_id])):
-                self._submit(Call(home_id, note_broker, node_id if away else None))
+                self._submit(CallFunction(home_id, note_broker, node_id if away else None))
 
     def _submit(self, command: Command[Any]) -> None:
         self._commit_loop.submit(command).add_done_callback(_report_failure)

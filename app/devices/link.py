@@ -31,7 +31,7 @@ DRAIN_S = 4.0
 log = logging.getLogger("hearthwatch")
 
 
-class Link:
+class BrokerLink:
     def __init__(self, service: Service, url: str) -> None:
         self._service, self._commit_loop, self._url = service, service.commit_loop, url
         self._stalled = service.commit_loop.stalled_parts
@@ -129,7 +129,7 @@ class Link:
             await client.unsubscribe(list(dropped))
 
     async def _show_homes(self) -> None:
-        """Whatever goes wrong here must not cost the connection that readings come by."""
+        """Keep Home Assistant up to date. A failure here must not cost the connection that readings use."""
         while True:
             try:
                 await self._home_assistant.show()
@@ -172,7 +172,7 @@ class Link:
 @asynccontextmanager
 async def running(service: Service, url: str) -> AsyncIterator[None]:
     """Run the service, with its link to the broker."""
-    link = Link(service, url)
+    link = BrokerLink(service, url)
     async with service.running(link.publish):
         task = service.start_vital("MQTT link", link.run())
         try:

@@ -20,13 +20,13 @@ CACHED_YES_S = 3600.0
 
 
 def sayings(reports: list[Report]) -> dict[str, bool]:
-    """Each detector's last yes or no in a message."""
+    """Return each detector's last yes or no in a message."""
     signs = [report.extras.signs for report in reports if report.extras]
     return {name: yes for each in signs for name in HAZARDS if (yes := getattr(each, name)) is not None}
 
 
 def missed(hearing: Hearing, message: Message, reports: list[Report], unheard: bool) -> Report | None:
-    """What a retained message shows to have changed while nobody listened.
+    """Return what a retained message shows to have changed while nobody listened.
 
     `unheard` is false if this replica has been listening to the topic, and so has missed nothing.
     """
@@ -50,7 +50,7 @@ def missed(hearing: Hearing, message: Message, reports: list[Report], unheard: b
 def drop_cached(
     state: NodeState, hearing: Hearing, message: Message, report: Report, in_incident: bool
 ) -> bool:
-    """Zigbee2MQTT repeats every value in each message, and all of them when it starts.
+    """Drop the values that Zigbee2MQTT merely repeats, in each message and when it starts.
 
     Takes the repeats out of the report. False if it is not even a sign of life.
     """
@@ -84,7 +84,7 @@ def drop_cached(
 
 
 def join_topics(state: NodeState, hearing: Hearing, message: Message, report: Report, entity: str) -> None:
-    """ESPHome sends each value apart. Give the node its self-test flag, and its slowest sensor's pace."""
+    """Give a node its self-test flag and slowest sensor's pace, since ESPHome sends each value apart."""
     if report.extras and entity == "test":
         hearing.testing = report.extras.signs.test
     elif report.extras:

@@ -29,7 +29,7 @@ class Source(Struct, frozen=True):
 
 
 def check_topic(topic: str) -> str:
-    """A broker drops the whole connection over a topic that it cannot take."""
+    """Refuse a topic that a broker cannot take, since it would drop the whole connection over it."""
     if "+" in topic or "#" in topic or topic.startswith("$"):
         raise ValueError("name one device's topic, without the wildcards + and # or a leading $")
     if not topic.isprintable() or not topic.strip(" /") or topic.count("/") > 20:

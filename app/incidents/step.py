@@ -1,4 +1,4 @@
-"""What follows every change to a home."""
+"""Runs what follows every change to a home, and merges a home after an outage."""
 
 from app.clock import Moment
 from app.incidents import lifecycle, outbox, troubles, wording

@@ -1,4 +1,4 @@
-"""What the database has not taken yet, kept within bounds until it returns."""
+"""Tracks the homes and readings that the database has not taken yet, and bounds their number."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,14 +15,14 @@ MOST_OF_ONE_NODE = RESEND_WINDOW // 2
 CATCH_UP_HOMES = 50
 
 
-class Backlog:
+class WriteBacklog:
     def __init__(self) -> None:
         self.homes: dict[int, dict[int, int]] = {}
         """For each home that is ahead of the database, how many readings are held of each node."""
         self._readings = 0
 
     def hold(self, home: Home) -> None:
-        """A home with an incident may hold twice as much, so that a late fire is still recorded."""
+        """Hold a home's unsaved readings: twice as many in an incident, so that a late fire is recorded."""
         held, share = self.homes.setdefault(home.id, {}), 2 if home.incident else 1
         for node_id, log in home.logs.items():
             before = held.get(node_id, 0)
@@ -40,7 +40,7 @@ class Backlog:
 
 
 def drop_resends(log: NodeLog, stored: Recalled) -> None:
-    """With the database away, a resend of what it already had could not be told from a new reading."""
+    """Drop held readings that the database already had, which could not be known while it was away."""
     known, kept = Counter(stored), []
     for row in log.unsaved:
         known[row.identity] -= 1

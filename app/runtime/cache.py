@@ -1,4 +1,4 @@
-"""This process's copy of every home: what it decides on, and all it has while the database is away."""
+"""Holds every home in memory: what this process decides on, and all it has while the database is away."""
 
 import asyncio
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +8,7 @@ from app.domain.node import Node
 from app.incidents.home import Home
 from app.incidents.step import merge
 from app.ingest.state import NodeLog, NodeState, unpack
-from app.storage.loading import Found
+from app.storage.loading import LoadedHomes
 from app.storage.saving import mark_unsaved
 
 
@@ -37,7 +37,7 @@ class Cache:
             self.touch(home_id, verdict_changed=True)
 
     def take_touched(self) -> dict[int, bool]:
-        """The homes that may have changed since the last call, and whether a node's verdict did."""
+        """Return the homes that may have changed since the last call, and whether a verdict did."""
         touched, self._touched = self._touched, {}
         self.changed.clear()
         return touched
@@ -51,14 +51,14 @@ class Cache:
         return [home.id for home in self.homes.values() if home.due is not None and home.due <= steady]
 
     def changed_logs(self, node_ids: set[int], home_ids: set[int]) -> dict[int, NodeLog]:
-        """Of these nodes, and of every node in these homes."""
+        """Return the changed logs of these nodes, and of every node in these homes."""
         logs = {i: log for h in home_ids if h in self.homes for i, log in self.homes[h].logs.items()}
         for node_id in node_ids:
             if node := self.nodes.get(node_id):
                 logs[node_id] = log_of(self.homes[node.home_id], node_id)
         return {node_id: node_log for node_id, node_log in logs.items() if node_log.rest()}
 
-    def absorb(self, found: Found, now: Moment) -> None:
+    def absorb(self, found: LoadedHomes, now: Moment) -> None:
         """Take in what the database holds, keeping whatever it has not yet been given."""
         for home_id in found.gone:
             self._forget(home_id)

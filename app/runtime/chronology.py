@@ -11,7 +11,7 @@ REAL_TIME_REQUESTS = 3
 
 
 def true_times(stored: Times, received: Times) -> Times:
-    """Takes the `time` and `received_at` of readings, in the order of their arrival.
+    """Work out when readings were taken, from their `time` and `received_at` in order of arrival.
 
     Readings that are older than those before them are a backlog, and keep their times. The exception is a
     clock that stepped back: those readings move on to follow, though never past their own arrival.

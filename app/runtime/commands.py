@@ -31,7 +31,7 @@ class Command(Generic[T]):
         raise NotImplementedError
 
 
-class Call(Command[T]):
+class CallFunction(Command[T]):
     """Calls `function(home, *args, now)`."""
 
     def __init__(

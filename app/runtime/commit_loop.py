@@ -20,15 +20,15 @@ from app.incidents.home import Delivery, Home
 from app.incidents.step import follow_up
 from app.ingest.node_clock import FORGET_NEWEST_S, span_of
 from app.runtime import metrics
-from app.runtime.backlog import Backlog, drop_resends
+from app.runtime.backlog import WriteBacklog, drop_resends
 from app.runtime.cache import Cache, Homes
-from app.runtime.commands import Call, Command
+from app.runtime.commands import CallFunction, Command
 from app.runtime.detectors import Detectors
 from app.runtime.logs import log_event
 from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
 from app.storage import loading, saving, tables
-from app.storage.loading import SWEEP_HOMES, Recalled, Wanted
+from app.storage.loading import SWEEP_HOMES, LockRequest, Recalled
 from app.storage.setup import NotFoundError
 
 BATCH_SIZE = 2000
@@ -48,12 +48,14 @@ log = logging.getLogger("hearthwatch")
 
 
 class CommitLoop:
+    """Applies commands to locked homes, many in each transaction."""
+
     loop: asyncio.AbstractEventLoop
     """Kept, since each look-up costs a system call."""
 
     def __init__(self, store: Store, clock: Clock, detectors: Detectors) -> None:
         self.store, self.clock, self.detectors = store, clock, detectors
-        self.cache, self.backlog = Cache(), Backlog()
+        self.cache, self.backlog = Cache(), WriteBacklog()
         self.homes, self.stalled_parts = Homes(self.cache), StalledParts()
         self.listening_since = self.swept_at = clock.now().monotonic
         self._commands: deque[Command[Any]] = deque()
@@ -81,7 +83,7 @@ class CommitLoop:
         every_node: bool = False,
     ) -> T:
         """Call `function(home, *args, now)` on the locked home. It takes effect, stored yet or not."""
-        return (await self.submit(Call(home_id, function, *args, every_node=every_node)))[0]
+        return (await self.submit(CallFunction(home_id, function, *args, every_node=every_node)))[0]
 
     async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
         return await self.run(home_id, action, every_node=every_node)
@@ -92,7 +94,7 @@ class CommitLoop:
         """Write unless `check` raises, in one transaction, so that no alarm can start between the two."""
         async with self.store.turn:
             with self.store.surviving():
-                await self._lock(Wanted(homes={home_id}), [])
+                await self._lock(LockRequest(homes={home_id}), [])
             try:
                 if home := self.homes.get(home_id):
                     check(home)
@@ -157,25 +159,25 @@ class CommitLoop:
 
     async def _commit(self, commands: list[Command[Any]], sweep: bool, dispatch: Dispatch) -> bool:
         """Apply a batch in one transaction. True if a sweep left work for the next."""
-        wanted, swept = self._wanted(commands, sweep), []
+        request, swept = self._lock_request(commands, sweep), []
         if not self.store.problem:
             with self.store.surviving():
-                swept = await self._lock(wanted, commands)
+                swept = await self._lock(request, commands)
         if sweep:
             self.swept_at = self.clock.now().monotonic
             swept = self.cache.due_by(self.swept_at) if self.store.problem else swept
 
-        homes = {i: home for i in (*wanted.homes, *swept) if (home := self.cache.homes.get(i))}
-        timers = [Call(home_id, self._supervise) for home_id in swept]
+        homes = {i: home for i in (*request.homes, *swept) if (home := self.cache.homes.get(i))}
+        timers = [CallFunction(home_id, self._supervise) for home_id in swept]
         for timer in timers:
             timer.done = self.loop.create_future()  # Nobody awaits it, so asyncio logs any error.
         sends = self._decide([*commands, *timers], homes)
 
         if not self.store.problem:
             with self.store.surviving():
-                await self._save(homes, wanted.nodes, {*wanted.whole_homes, *swept})
+                await self._save(homes, request.nodes, {*request.whole_homes, *swept})
         if stored := not self.store.problem:
-            self.backlog.release(wanted.homes)
+            self.backlog.release(request.homes)
         else:
             for home in homes.values():
                 self.backlog.hold(home)
@@ -188,34 +190,34 @@ class CommitLoop:
         self.cache.announce()
         return stored and sweep and (len(swept) == SWEEP_HOMES or bool(self.backlog.homes))
 
-    def _wanted(self, commands: list[Command[Any]], sweep: bool) -> Wanted:
-        wanted = Wanted()
+    def _lock_request(self, commands: list[Command[Any]], sweep: bool) -> LockRequest:
+        request = LockRequest()
         for command in commands:
-            wanted.homes.add(command.home_id)
+            request.homes.add(command.home_id)
             if command.node_id is not None:
-                wanted.nodes.add(command.node_id)
+                request.nodes.add(command.node_id)
             if command.every_node:
-                wanted.whole_homes.add(command.home_id)
+                request.whole_homes.add(command.home_id)
         if sweep:
-            wanted.due_by = self.clock.now().monotonic
-            wanted.homes.update(self.cache.due_by(wanted.due_by - OVERDUE_S)[:SWEEP_HOMES])
+            request.due_by = self.clock.now().monotonic
+            request.homes.update(self.cache.due_by(request.due_by - OVERDUE_S)[:SWEEP_HOMES])
         if self.backlog.homes and not self.store.problem:
-            wanted.homes.update(self.backlog.next_homes())
-            wanted.whole_homes |= wanted.homes & self.backlog.homes.keys()
-        return wanted
+            request.homes.update(self.backlog.next_homes())
+            request.whole_homes |= request.homes & self.backlog.homes.keys()
+        return request
 
-    async def _lock(self, wanted: Wanted, commands: list[Command[Any]]) -> list[int]:
+    async def _lock(self, request: LockRequest, commands: list[Command[Any]]) -> list[int]:
         """Begin the transaction and bring the cache up to date. Gives the homes whose timers are out."""
-        cache, self._last_locked = self.cache, wanted.homes
+        cache, self._last_locked = self.cache, request.homes
         swept = []
-        if not self._read or not self._read.covers(wanted):
-            found = await self.store.step(lambda connection: loading.lock(connection, wanted, cache.homes))
+        if not self._read or not self._read.covers(request):
+            found = await self.store.step(lambda connection: loading.lock(connection, request, cache.homes))
             cache.absorb(found, self.clock.now())
             swept, self._read = found.swept, found.read
 
         recalls: list[tuple[Callable[[Recalled], None], int, int, tuple[float, float], float]] = []
         lately = self.clock.now().wall - FORGET_NEWEST_S
-        for home_id in {*wanted.whole_homes, *swept}:
+        for home_id in {*request.whole_homes, *swept}:
             since = 0.0 if home_id in self.backlog.homes else lately
             for node_id, held in cache.homes[home_id].logs.items() if home_id in cache.homes else ():
                 if stamps := span_of([row.node_time for row in held.unsaved]):

@@ -1,4 +1,4 @@
-"""Which detector judges which node: its choice of model, or the retrained one that has taken its place."""
+"""Chooses each node's detector: its choice of model, or the retrained one that has taken its place."""
 
 import logging
 from functools import lru_cache
@@ -27,7 +27,7 @@ def _circuit_detector(circuit: Circuit, model: str) -> CircuitDetector:
 
 class Detectors:
     def __init__(self, default: str, circuit_model: Path | None) -> None:
-        """Raises `ModelError`, so that a wrong setting stops the start."""
+        """Load the default models. Raises `ModelError`, so that a wrong setting stops the start."""
         self.default, self._circuit_model = default, str(circuit_model or "circuit")
         if circuit_model:
             load_circuit_detector(Circuit(rated_current=1), self._circuit_model)

@@ -1,4 +1,4 @@
-"""Readings and marked incidents, in the forms that `replay` and `train` read."""
+"""Exports readings and marked incidents in the forms that `replay` and `train` read."""
 
 import asyncio
 import io
@@ -35,7 +35,7 @@ EXAMPLE = """time,temperature,smoke,co,smoke_detected,carbon_monoxide
 async def readings_csv(
     store: Store, readings: Subquery, kind: str, where: Sequence[ColumnElement[bool]]
 ) -> AsyncIterator[str]:
-    """The whole log is read before this returns, so a database that fails cannot cut the file short."""
+    """Export a log as CSV. It is read whole first, so a failing database cannot cut it short."""
     columns = METERS if kind == "circuit" else (*SENSORS, *YES_OR_NO)
     log = await _read_log(store, readings, columns, where)
 
@@ -48,13 +48,13 @@ async def readings_csv(
 
 
 async def room_log(store: Store, node_id: int, since: float, until: float) -> list[Row]:
-    """The readings that arrived between two Unix times, oldest first."""
+    """Read the readings that arrived between two Unix times, oldest first."""
     readings = store.readings_of(node_id)
     return _rows(await _read_log(store, readings, SENSORS, [readings.c.received_at.between(since, until)]))
 
 
 async def marked_recordings(store: Store, home_id: int | None = None) -> list[Recording]:
-    """Each room whose smoke figures raised a marked fire alarm, from half an hour before it to its end."""
+    """Export each room whose smoke raised a marked alarm, from half an hour before to its end."""
     recordings = []
     for label, state in await store.read(marks.marked, home_id):
         incident = msgspec.json.decode(state, type=Incident)
@@ -67,7 +67,7 @@ async def marked_recordings(store: Store, home_id: int | None = None) -> list[Re
 
 
 def as_zip(recordings: Sequence[Recording]) -> bytes:
-    """It holds no name that anyone typed, so no cell can be a spreadsheet formula."""
+    """Zip recordings. No name that anyone typed goes in, so no cell can be a spreadsheet formula."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as folder:
         folder.writestr("index.csv", "file,label\n" + "".join(f"{r.name},{r.label}\n" for r in recordings))
@@ -79,7 +79,7 @@ def as_zip(recordings: Sequence[Recording]) -> bytes:
 async def _read_log(
     store: Store, readings: Subquery, columns: Sequence[str], where: Sequence[ColumnElement[bool]]
 ) -> NDArray[np.float64]:
-    """A row of time and `columns` for each reading, oldest first, with NaN for what is missing."""
+    """Read a row of time and `columns` for each reading, oldest first, with NaN for what is missing."""
     names = ("received_at", "time", *columns)
 
     def read(connection: Connection, cursor: int | None) -> tuple[NDArray[np.float64], int | None]:

@@ -1,6 +1,6 @@
 """Keeps the database to its stated size, never holding the writer for more than one small step."""
 
-from app.runtime.filing import file_readings
+from app.runtime.flushing import flush_readings
 from app.runtime.store import Store
 from app.settings import Settings
 from app.storage import retention
@@ -12,7 +12,7 @@ async def prune(store: Store, settings: Settings, now: float) -> None:
     readings_before = now - settings.keep_readings_days * DAY_S
     summaries_before = now - settings.keep_summaries_days * DAY_S
     due = await store.read(retention.nodes_to_prune, readings_before, summaries_before, now)
-    await file_readings(store)  # What follows looks only at filed readings.
+    await flush_readings(store)  # What follows looks only at filed readings.
     for node_id, home_id in due:
         if home_id is None:
             while await store.write(retention.drop_node, node_id):

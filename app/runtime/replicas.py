@@ -44,7 +44,7 @@ async def compare(commit_loop: CommitLoop) -> None:
 
 
 async def listen(commit_loop: CommitLoop, replica_id: str) -> None:
-    """Returns when the connection is lost. Nothing is replayed, so each new one starts with a comparison."""
+    """Refresh homes as replicas change them, until disconnected. None is replayed, so it compares first."""
     import psycopg
 
     url = commit_loop.store.database.url

@@ -14,7 +14,7 @@ from app.runtime.commit_loop import CommitLoop
 from app.runtime.copier import Copier
 from app.runtime.delivery_worker import DeliveryWorker
 from app.runtime.detectors import Detectors
-from app.runtime.filing import file_readings, file_states
+from app.runtime.flushing import flush_readings, flush_states
 from app.runtime.outage import OutageNotices
 from app.runtime.pruning import prune
 from app.runtime.readings import RateLimiter
@@ -29,8 +29,8 @@ SWEEP_EVERY_S = 0.25
 RECOVER_EVERY_S = 0.5
 SHARE_CLOCK_EVERY_S = 5.0
 CHECKPOINT_EVERY_S = 1.0
-FILE_A_LANE_EVERY_S = 0.4
-FILE_STATES_EVERY_S = 2.0
+FLUSH_PARTITION_EVERY_S = 0.4
+FLUSH_STATES_EVERY_S = 2.0
 POLL_REPLIES_EVERY_S = 3.0
 MODELS_EVERY_S = 5.0
 COMPARE_EVERY_S = 60.0
@@ -56,7 +56,7 @@ class Service:
         on_fatal: Callable[[], None],
         commit_loop_type: type[CommitLoop],
     ) -> None:
-        """`on_fatal` ends the process, for its supervisor to start again."""
+        """Build the parts. `on_fatal` ends the process, for its supervisor to start again."""
         self.settings, self.store, self.clock, self.claim = settings, store, clock, claim
         self.commit_loop = commit_loop_type(store, clock, Detectors(settings.model, settings.circuit_model))
         self.homes, self.rate_limiter = self.commit_loop.homes, RateLimiter(clock)
@@ -125,7 +125,7 @@ class Service:
             await replicas.compare(self.commit_loop)  # It may have homes that the last-known copy had not.
 
     async def _share_clock(self) -> None:
-        """Also shows, on an idle service, that the database still takes writes."""
+        """Share our time with other replicas, which also shows that the database takes writes."""
         if self.store.database.file_is_gone and not self.store.problem:
             async with self.store.turn:  # SQLite would go on writing to a file that has been deleted.
                 log.error("The database file is gone. %s", startup.HOW_TO_RECOVER)
@@ -136,7 +136,7 @@ class Service:
             self.commit_loop.listening_since = self.clock.now().monotonic
 
     def _loops(self) -> list[tuple[float, Callable[[], Awaitable[None]], float]]:
-        """Each one's pause, its work, and how long it waits before its first turn."""
+        """List each loop's pause, its work, and how long it waits before its first turn."""
         commit_loop, delivery_worker = self.commit_loop, self.delivery_worker
         loops: list[tuple[float, Callable[[], Awaitable[None]], float]] = [
             (SWEEP_EVERY_S, commit_loop.sweep, 0),
@@ -162,8 +162,10 @@ class Service:
         if self.store.database.is_sqlite:
             # Done often, it is never so large that an alarm has to wait for it.
             loops.append((CHECKPOINT_EVERY_S, partial(self.store.write, checkpoint), CHECKPOINT_EVERY_S))
-            loops.append((FILE_A_LANE_EVERY_S, partial(file_readings, self.store, FILE_A_LANE_EVERY_S), 0))
-            loops.append((FILE_STATES_EVERY_S, partial(file_states, self.store), FILE_STATES_EVERY_S))
+            loops.append(
+                (FLUSH_PARTITION_EVERY_S, partial(flush_readings, self.store, FLUSH_PARTITION_EVERY_S), 0)
+            )
+            loops.append((FLUSH_STATES_EVERY_S, partial(flush_states, self.store), FLUSH_STATES_EVERY_S))
         else:
             loops.append((RECOVER_EVERY_S, partial(replicas.listen, commit_loop, self.replica_id), 0))
         return loops

@@ -9,7 +9,7 @@ from app.incidents.home import Home
 from app.runtime.commit_loop import CommitLoop
 from app.storage import loading, tables
 from app.storage.database import StorageError, explain
-from app.storage.last_known import Contents
+from app.storage.last_known import Snapshot
 
 HOW_TO_RECOVER = (
     "If it cannot be brought back, stop the server and run `hearthwatch restore BACKUP`, or"
@@ -20,8 +20,8 @@ HOW_TO_RECOVER = (
 log = logging.getLogger("hearthwatch")
 
 
-async def load(commit_loop: CommitLoop, copy: Contents) -> None:
-    """Raises `StorageError` if neither has the homes."""
+async def load(commit_loop: CommitLoop, copy: Snapshot) -> None:
+    """Load the homes. Raises `StorageError` if neither the database nor the copy has them."""
     try:
         if commit_loop.store.problem:
             raise StorageError(commit_loop.store.problem)
@@ -33,7 +33,7 @@ async def load(commit_loop: CommitLoop, copy: Contents) -> None:
     commit_loop.listening_since = commit_loop.swept_at = commit_loop.clock.now().monotonic
 
 
-async def _load_database(commit_loop: CommitLoop, copy: Contents) -> None:
+async def _load_database(commit_loop: CommitLoop, copy: Snapshot) -> None:
     await commit_loop.detectors.refresh(commit_loop.store)
     with commit_loop.store.database.reader.connect() as connection:
         last, found = loading.read_clock(connection), loading.read_everything(connection)
@@ -52,7 +52,7 @@ async def _load_database(commit_loop: CommitLoop, copy: Contents) -> None:
         commit_loop.backlog.hold(commit_loop.cache.homes[home.id])
 
 
-def _load_copy(commit_loop: CommitLoop, copy: Contents, problem: str) -> None:
+def _load_copy(commit_loop: CommitLoop, copy: Snapshot, problem: str) -> None:
     log.error("Cannot open the database (%s), so the last-known set-up is used. %s", problem, HOW_TO_RECOVER)
     commit_loop.store.start_without(problem)
     commit_loop.detectors.use(copy.models)

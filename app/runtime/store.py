@@ -1,4 +1,4 @@
-"""The database as the event loop sees it: awaitable, and never waited on for long."""
+"""Makes the database awaitable, and limits how long anything waits for it."""
 
 import asyncio
 import logging
@@ -62,12 +62,12 @@ class Store:
             raise StorageError("the database does not answer") from None
 
     async def write(self, work: Work[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """A whole transaction."""
+        """Run `work` as a whole transaction."""
         async with self.turn:
             return await self.step(lambda connection: work(connection, *args, **kwargs), commit=True)
 
     async def step(self, work: Callable[[Connection], T], commit: bool = False) -> T:
-        """Part of a transaction, for a caller that holds `turn`. Any error ends the transaction."""
+        """Run part of a transaction, for a caller that holds `turn`. Any error ends the transaction."""
         if self.problem:
             raise StorageError(self.problem)
         try:
@@ -78,7 +78,7 @@ class Store:
 
     @contextmanager
     def surviving(self) -> Iterator[None]:
-        """Whatever goes wrong inside sets `problem` and goes no further. Even our own bug stops no alarm."""
+        """Catch any error and set `problem` instead, so that even our own bug stops no alarm."""
         try:
             yield
         except Exception as error:
@@ -91,7 +91,7 @@ class Store:
             log.info("The database works again, and has what was held for it.")
 
     async def recover(self, trial: Callable[[Connection], Any]) -> None:
-        """Queues behind whatever the writer is stuck in, and holds up nobody."""
+        """Reconnect and run `trial`. It queues behind a stuck write, and holds up nobody."""
         await self._writing.run(self._disconnect)
         if not self._opened:
             await self._writing.run(self._open)
@@ -117,7 +117,7 @@ class Store:
             raise explain(error) from None
 
     def _fail(self, problem: str, bug: Exception | None = None) -> None:
-        """A nearly full disk takes each trial and then fails again, which is logged only once."""
+        """Set `problem`, and log it only once, since a nearly full disk fails again after each trial."""
         self.problem = problem
         if problem != self._logged:
             self._logged = problem

@@ -1,4 +1,4 @@
-"""The one thread that writes. An executor would do, but its hand-overs cost a twentieth of a full load."""
+"""Runs writes on one thread. An executor would do, but its hand-overs cost a twentieth of a full load."""
 
 import asyncio
 import threading
@@ -17,7 +17,7 @@ class Writer:
         self._thread.start()
 
     async def run(self, work: Callable[[], T], patience_s: float | None = None) -> T:
-        """After a `TimeoutError` the work goes on, and may yet succeed."""
+        """Run work on the thread. After a `TimeoutError` the work goes on, and may yet succeed."""
         loop = asyncio.get_running_loop()
         done: asyncio.Future[T] = loop.create_future()
         timer = patience_s and loop.call_later(patience_s, _settle, done, None, TimeoutError())

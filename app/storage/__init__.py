@@ -1,1 +1,1 @@
-"""The database: the truth, and the queue."""
+"""Reads and writes the database, which is both the record and the queue of deliveries."""

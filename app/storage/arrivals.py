@@ -15,7 +15,7 @@ from app.storage.tables import arrivals, arrived_states, readings
 
 CROWD = 16
 """A commit from fewer nodes, as in any one home, is filed at once."""
-NEIGHBOURS, LANES = 256, 8
+NEIGHBOURS, PARTITIONS = 256, 8
 """Readings are filed a lane at a time, to keep each pause short. More nodes fill more lanes, so each waits
 longer for its turn, and has several readings for each page that it rewrites."""
 
@@ -29,15 +29,17 @@ _decode_states = msgspec.msgpack.Decoder(list[StoredState]).decode
 def readings_of(node_id: int | ColumnElement[int], on_sqlite: bool) -> Subquery:
     """All of a node's readings, filed or not."""
     filed = select(readings).where(readings.c.node_id == node_id)
-    waiting = _waiting.where(arrivals.c.lane == node_id // NEIGHBOURS % LANES, arrivals.c.node_id == node_id)
+    waiting = _waiting.where(
+        arrivals.c.lane == node_id // NEIGHBOURS % PARTITIONS, arrivals.c.node_id == node_id
+    )
     return (union_all(filed, waiting) if on_sqlite else filed).subquery()
 
 
-def waiting_lanes(connection: Connection) -> list[int]:
+def waiting_partitions(connection: Connection) -> list[int]:
     return list(connection.scalars(select(arrivals.c.lane).distinct()))
 
 
-def file_lane(connection: Connection, lane: int) -> None:
+def flush_partition(connection: Connection, lane: int) -> None:
     """A reading whose number another program has taken stays where it is, and can still be read."""
     in_lane = arrivals.c.lane == lane
     in_order = _waiting.where(in_lane).order_by(arrivals.c.node_id, arrivals.c.seq)
@@ -72,7 +74,7 @@ def latest(filed: StoredState, waiting: dict[int, StoredState]) -> StoredState:
     return other if other[1] > filed[1] else filed
 
 
-def file_states(connection: Connection) -> None:
+def flush_states(connection: Connection) -> None:
     driver_of(connection).executemany(
         "UPDATE node_states SET readings = ?2, state = ?3 WHERE node_id = ?1 AND readings < ?2",
         sorted(waiting_states(connection).values()),

@@ -13,7 +13,7 @@ from app.storage.database import Database, StorageError, keep_private
 
 
 def back_up(database: Database, target: Path) -> None:
-    """The file appears only once it is whole, and only its owner can read it: it holds sirens' secrets."""
+    """Copy the database to a file, which appears only once whole. It is private: it holds secrets."""
     if target.exists():
         raise StorageError(f"{target} exists already")
     partial = target.with_name(f"{target.name}.partial")

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from app.ingest.state import IDENTITY_FIELDS, NodeLog, ReadingRow
 from app.storage import arrivals
-from app.storage.arrivals import CROWD, LANES, NEIGHBOURS, StoredState
+from app.storage.arrivals import CROWD, NEIGHBOURS, PARTITIONS, StoredState
 from app.storage.database import driver_of
 
 SHORT_RUN = 4
@@ -23,7 +23,7 @@ _ROOM_COLUMNS = ("node_id", "seq", *ReadingRow._fields[:_ROOM_FIELDS], *ReadingR
 _UNUSED = (None,) * (IDENTITY_FIELDS - _ROOM_FIELDS)
 _ALL, _ROOM = ('"' + '", "'.join(columns) + '"' for columns in (_ALL_COLUMNS, _ROOM_COLUMNS))
 _INSERT = "INSERT INTO readings ({}) VALUES ({})"
-_ARRIVE = f"INSERT INTO arrivals (lane, {{}}) VALUES (?1 / {NEIGHBOURS} % {LANES}, {{}})"
+_ARRIVE = f"INSERT INTO arrivals (lane, {{}}) VALUES (?1 / {NEIGHBOURS} % {PARTITIONS}, {{}})"
 _PUT_STATES = (
     "INSERT INTO node_states (node_id, readings, state) {}"
     " ON CONFLICT (node_id) DO UPDATE SET readings = excluded.readings, state = excluded.state"

@@ -19,7 +19,7 @@ class InUseError(OSError):
 
 
 class Claim:
-    """Held until it is closed or the process ends, however that ends.
+    """A lock on a place in the data folder, held until it is closed or the process ends in any way.
 
     Replicas on PostgreSQL may share a folder. Each takes the lowest number that is free, and so finds the
     last-known copy that the one before it left.

@@ -1,4 +1,4 @@
-"""Connections, set up so that a commit is durable and a sick database fails fast."""
+"""Opens connections, set up so that a commit is durable and a sick database fails fast."""
 
 import sqlite3
 from contextlib import suppress
@@ -55,7 +55,7 @@ def parse_url(text: str) -> URL:
 
 
 class Database:
-    """One connection writes, and a pool reads.
+    """The engines of one database: one connection writes, and a pool reads.
 
     Before 3.51.3, SQLite can corrupt a WAL that two connections write at once, so there is only one.
     """
@@ -99,7 +99,7 @@ class Database:
 
 
 def driver_of(connection: Connection) -> Any:
-    """The driver's own connection, in this one's transaction, for the statements that every commit runs."""
+    """Return the driver's connection, in this one's transaction, for statements that every commit runs."""
     if not connection.in_transaction():
         connection.begin()
     return connection.connection.driver_connection

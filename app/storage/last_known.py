@@ -1,4 +1,4 @@
-"""The last-known copy: all that the alarm needs to start without its database.
+"""Reads and writes the last-known copy: all that the alarm needs to start without its database.
 
 It is a small SQLite file of its own, so each write is atomic and flushed, and rewrites only the homes that
 changed. The file and its journal keep spare room, so they still take writes when the disk is full.
@@ -32,7 +32,7 @@ log = logging.getLogger("hearthwatch")
 
 
 @dataclass(slots=True)
-class Contents:
+class Snapshot:
     homes: dict[int, Home] = field(default_factory=dict)
     clock: Moment | None = None
     models: ModelFiles = field(default_factory=dict)
@@ -49,12 +49,12 @@ class LastKnown:
             return bool(connection.execute("SELECT 1 FROM homes").fetchone())
         return False
 
-    def read(self) -> Contents:
-        """Whatever of it can be read. A damaged copy never stops a start."""
-        contents = Contents()
+    def read(self) -> Snapshot:
+        """Read as much of the copy as can be read. A damaged copy never stops a start."""
+        contents = Snapshot()
         if not self.file.exists():
             return contents
-        types = {each.name: each.type for each in dataclasses.fields(Contents)}
+        types = {each.name: each.type for each in dataclasses.fields(Snapshot)}
         try:
             with self._connect() as connection:
                 for home_id, *record in connection.execute("SELECT id, home, states FROM homes"):
@@ -70,7 +70,7 @@ class LastKnown:
         return contents
 
     def write(self, homes: Mapping[int, Record | None], facts: Mapping[str, object], whole: bool) -> None:
-        """Store homes (None removes one) and other fields of `Contents`. `whole` drops every other home.
+        """Store homes (None removes one) and other fields of `Snapshot`. `whole` drops every other home.
 
         Raises `sqlite3.Error` or `OSError`.
         """
@@ -102,7 +102,7 @@ class LastKnown:
 
 
 def encode_home(home: Home) -> bytes:
-    """Leaves out what every reading changes."""
+    """Encode a home, leaving out what every reading changes."""
     return encode(dataclasses.replace(home, logs={}, due=None, saved_due=None))
 
 
@@ -140,7 +140,7 @@ def _write(
 
 
 def _keep_spare_room(connection: sqlite3.Connection) -> None:
-    """Writing a filler grows the file, and wiping it grows the journal. Neither shrinks again."""
+    """Reserve disk space: a filler grows the file, and wiping it grows the journal. Neither shrinks."""
     query = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
     if connection.execute(query).fetchall()[0][0] < SPARE_BYTES / 2:
         connection.execute("REPLACE INTO facts VALUES ('filler', zeroblob(?))", [SPARE_BYTES])

@@ -39,7 +39,7 @@ _HOMES_STATES = _STATES.join(tables.nodes, tables.nodes.c.id == node_states.c.no
 
 @cache
 def _narrowed(query: Select[Any], key: Column[int], on_sqlite: bool) -> Select[Any]:
-    """One array makes it the same statement for any number of ids, so PostgreSQL plans it only once."""
+    """Narrow a query to some ids. One array serves any number, so PostgreSQL plans it only once."""
     if on_sqlite:
         return query.where(key.in_(bindparam("ids", expanding=True)))
     return query.where(key == any_(bindparam("ids", type_=ARRAY(Integer))))
@@ -63,7 +63,9 @@ def _recall_query(on_sqlite: bool) -> Select[Any]:
 
 
 @dataclass(slots=True)
-class Wanted:
+class LockRequest:
+    """The homes to lock, and the node states to read with them."""
+
     homes: set[int] = field(default_factory=set)
     nodes: set[int] = field(default_factory=set)
     whole_homes: set[int] = field(default_factory=set)
@@ -72,7 +74,7 @@ class Wanted:
 
 
 @dataclass(slots=True)
-class Found:
+class LoadedHomes:
     due: dict[int, float | None]
     """The stored timer of each home that was read."""
     gone: set[int]
@@ -84,16 +86,19 @@ class Found:
 
 @dataclass(slots=True)
 class AlreadyRead:
-    """A SQLite database has no other writer, so nothing in it needs reading twice."""
+    """The homes and nodes read so far. SQLite has no other writer, so none needs reading twice."""
 
     homes: set[int] = field(default_factory=set)
     nodes: set[int] = field(default_factory=set)
     waiting: dict[int, StoredState] | None = None
     """The states that were not yet filed. Those of nodes outside `nodes` cannot have changed since."""
 
-    def covers(self, wanted: Wanted) -> bool:
-        more = wanted.due_by is not None or wanted.whole_homes
-        return not more and wanted.homes <= self.homes and wanted.nodes <= self.nodes
+    def covers(self, request: LockRequest) -> bool:
+        more = request.due_by is not None or request.whole_homes
+        return not more and request.homes <= self.homes and request.nodes <= self.nodes
+
+
+Wanted = LockRequest
 
 
 def already_read(connection: Connection) -> AlreadyRead:
@@ -103,11 +108,11 @@ def already_read(connection: Connection) -> AlreadyRead:
     return read
 
 
-def lock(connection: Connection, wanted: Wanted, cached: Mapping[int, Home]) -> Found:
+def lock(connection: Connection, request: LockRequest, cached: Mapping[int, Home]) -> LoadedHomes:
     read = already_read(connection)
-    home_ids, node_ids = wanted.homes - read.homes, wanted.nodes - read.nodes
+    home_ids, node_ids = request.homes - read.homes, request.nodes - read.nodes
     rows = _rows(connection, _LOCK, homes.c.id, home_ids)
-    swept = [] if wanted.due_by is None else list(connection.execute(_LOCK_DUE, {"now": wanted.due_by}))
+    swept = [] if request.due_by is None else list(connection.execute(_LOCK_DUE, {"now": request.due_by}))
     due, stale = {}, set()
     for home_id, version, home_due in (*rows, *swept):
         due[home_id] = home_due
@@ -115,17 +120,17 @@ def lock(connection: Connection, wanted: Wanted, cached: Mapping[int, Home]) -> 
         if home is None or home.version != version:
             stale.add(home_id)
 
-    states = _read_states(connection, read, node_ids, [*wanted.whole_homes, *(row.id for row in swept)])
+    states = _read_states(connection, read, node_ids, [*request.whole_homes, *(row.id for row in swept)])
     read.homes.update(due)
     changed = read_homes(connection, stale) if stale else []
     lasting = read if connection.dialect.name == "sqlite" else None
-    return Found(due, home_ids - due.keys(), [row.id for row in swept], changed, states, lasting)
+    return LoadedHomes(due, home_ids - due.keys(), [row.id for row in swept], changed, states, lasting)
 
 
 def _read_states(
     connection: Connection, read: AlreadyRead, node_ids: Collection[int], home_ids: Collection[int]
 ) -> list[StoredState]:
-    """Of these nodes and of every node in these homes, unless they are read already."""
+    """Read the states of these nodes and of every node in these homes, unless they are read already."""
     rows = [
         *_rows(connection, _STATES, node_states.c.node_id, node_ids),
         *_rows(connection, _HOMES_STATES, tables.nodes.c.home_id, home_ids),
@@ -137,10 +142,10 @@ def _read_states(
     return [latest(state, read.waiting or {}) for state in filed.values()]
 
 
-def read_everything(connection: Connection) -> Found:
+def read_everything(connection: Connection) -> LoadedHomes:
     found, waiting = read_homes(connection, None), waiting_states(connection)
     states = [latest(tuple(state), waiting) for state in connection.execute(_STATES)]
-    return Found({home.id: home.due for home in found}, set(), [], found, states)
+    return LoadedHomes({home.id: home.due for home in found}, set(), [], found, states)
 
 
 def read_versions(connection: Connection) -> dict[int, int]:
@@ -180,7 +185,7 @@ def read_homes(connection: Connection, ids: Collection[int] | None) -> list[Home
 def recall(
     connection: Connection, node_id: int, count: int, span: tuple[float, float], since: float
 ) -> Recalled:
-    """The stamp and values of the node's recent readings whose stamps lie in the span.
+    """Read the stamp and values of the node's recent readings whose stamps lie in the span.
 
     A clock that counts from boot repeats itself, so under such stamps only those received `since` count.
     """

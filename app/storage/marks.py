@@ -1,4 +1,4 @@
-"""What people say an incident really was."""
+"""Stores what people say an incident really was."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ def put(connection: Connection, incident_id: str, label: str | None) -> None:
 
 
 def marked(connection: Connection, home_id: int | None) -> Sequence[Row[Any, Any]]:
-    """The label and the state of each."""
+    """List the label and the state of each marked incident."""
     query = select(incidents.c.label, incidents.c.state).where(incidents.c.label.is_not(None))
     if home_id is not None:
         query = query.where(incidents.c.home_id == home_id)

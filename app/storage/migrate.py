@@ -21,7 +21,7 @@ class NewerReleaseError(StorageError):
 
 
 def migrate(database: Database) -> None:
-    """Writes nothing if the schema is current, so the service can start on a full or locked database."""
+    """Upgrade the schema. A current one is not written to, so a full or locked database can start."""
     try:
         if database.file and not (database.had_homes and database.file_is_gone):
             with suppress(OSError):  # Connecting names the cause.
@@ -49,7 +49,7 @@ def is_current(connection: Connection) -> bool:
 
 
 def migrate_in_a_child(url: str, data_dir: Path) -> None:
-    """Keeps Alembic's 12 MB out of a server that runs for months. Call it before any thread starts.
+    """Migrate in a fork, to keep Alembic's 12 MB out of the server. Call it before any thread starts.
 
     It reports nothing: whatever fails here fails again, with its message, in the server's own `migrate`.
     """

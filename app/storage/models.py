@@ -1,4 +1,4 @@
-"""Retrained models. Of each kind, the latest that has not been rolled back is in use."""
+"""Stores retrained models. Of each kind, the latest that has not been rolled back is in use."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ def adopt(connection: Connection, file: bytes, values: dict[str, Any]) -> int:
 
 
 def roll_back(connection: Connection, kind: str, now: float) -> int | None:
-    """The id of the model that was taken out of use, or None if the shipped one was in use."""
+    """Take the latest model out of use and return its id, or None if the shipped one was in use."""
     model_id = in_use(connection).get(kind)
     connection.execute(update(models).where(models.c.id == model_id).values(rolled_back_at=now))
     return model_id

@@ -1,4 +1,4 @@
-"""Lists, a page at a time. A cursor is a key, not an offset, so a late page costs the same as the first."""
+"""Reads lists a page at a time. A cursor is a key, not an offset, so a late page costs no more."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, exc, func, insert, inspect, select
 
 from app.storage import models, saving, tables
 from app.storage.database import SQLITE_SUFFIXES, Database, StorageError, explain
-from app.storage.last_known import Contents
+from app.storage.last_known import Snapshot
 from app.storage.migrate import migrate
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
@@ -16,7 +16,7 @@ _NO_COMPARISON: dict[str, object] = {"shipped_recordings": {}, "marked_incidents
 
 
 def holds_homes(database: Database) -> bool:
-    """False if it is gone, empty or damaged. Raises `StorageError` if that cannot be told."""
+    """True if the database opens and has homes. Raises `StorageError` if that cannot be told."""
     return _is_whole(database) and _has_homes(database)
 
 
@@ -34,7 +34,7 @@ def make_way(database: Database) -> Path | None:
     return kept
 
 
-def rebuild(database: Database, copy: Contents) -> None:
+def rebuild(database: Database, copy: Snapshot) -> None:
     """Fill an empty database from the last-known copy."""
     migrate(database)
     changes = saving.Changes()

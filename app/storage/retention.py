@@ -18,8 +18,8 @@ AROUND_INCIDENT_S = 1800.0
 
 
 @dataclass(frozen=True)
-class Step:
-    """Worked out on a reading connection, so that the writer only has to apply it."""
+class PruneStep:
+    """One step of pruning, worked out on a reading connection so that the writer only applies it."""
 
     node_id: int
     after: int
@@ -31,7 +31,7 @@ class Step:
 def nodes_to_prune(
     connection: Connection, readings_before: float, summaries_before: float, now: float
 ) -> Sequence[Row[int, int | None]]:
-    """Each one's id and its home's, which is None for a node that has been removed."""
+    """List each node's id and its home's, which is None for a node that has been removed."""
 
     def oldest(table: Table, *where: ColumnElement[bool]) -> ColumnElement[float]:
         query = select(table.c.received_at).where(table.c.node_id == node_states.c.node_id, *where)
@@ -45,7 +45,7 @@ def nodes_to_prune(
     return connection.execute(query.where(nodes.c.id.is_(None) | due).order_by(node_states.c.node_id)).all()
 
 
-def plan(connection: Connection, node_id: int, home_id: int, before: float, now: float) -> Step | None:
+def plan(connection: Connection, node_id: int, home_id: int, before: float, now: float) -> PruneStep | None:
     after = connection.scalar(select(node_states.c.summarised).where(node_states.c.node_id == node_id)) or 0
     query = (
         select(readings).where(readings.c.node_id == node_id, readings.c.seq > after).order_by(readings.c.seq)
@@ -74,7 +74,7 @@ def plan(connection: Connection, node_id: int, home_id: int, before: float, now:
         )
 
     runs = [list(run) for kept, run in groupby(old, near_an_incident) if not kept]
-    return Step(
+    return PruneStep(
         node_id,
         after,
         old[-1].seq,
@@ -83,7 +83,7 @@ def plan(connection: Connection, node_id: int, home_id: int, before: float, now:
     )
 
 
-def apply(connection: Connection, step: Step) -> None:
+def apply(connection: Connection, step: PruneStep) -> None:
     mark = update(node_states).where(
         node_states.c.node_id == step.node_id, node_states.c.summarised == step.after
     )
@@ -106,7 +106,7 @@ def drop_summaries(connection: Connection, node_id: int, before: float) -> bool:
 
 
 def drop_node(connection: Connection, node_id: int) -> bool:
-    """One step of clearing away a removed node. True while there may be more."""
+    """Delete some rows of a removed node. True while there may be more."""
     if any(_drop_some(connection, table, table.c.node_id == node_id) for table in (readings, summaries)):
         return True
     connection.execute(delete(node_states).where(node_states.c.node_id == node_id))
@@ -114,7 +114,7 @@ def drop_node(connection: Connection, node_id: int) -> bool:
 
 
 def drop_notices(connection: Connection, before: float) -> bool:
-    """Events and deliveries that belong to no incident."""
+    """Delete old events and deliveries that belong to no incident."""
     return any(
         _drop_some(connection, table, table.c.incident_id.is_(None), table.c.at < before)
         for table in (events, deliveries)
@@ -133,7 +133,7 @@ def shrink(connection: Connection) -> bool:
 
 
 def checkpoint(connection: Connection) -> None:
-    """SQLite's file gets shorter only when its log is copied back. That cannot be done in a transaction."""
+    """Copy SQLite's log back, which lets its file shrink. It cannot be done in a transaction."""
     if connection.dialect.name == "sqlite":
         with suppress(sqlite3.OperationalError):  # The next commit that fills the log does it too.
             connection.connection.cursor().execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()

@@ -11,7 +11,7 @@ from sqlalchemy import func, insert, select
 
 from app.demo.standin import wait_for
 from app.runtime import service
-from app.runtime.filing import file_readings, file_states
+from app.runtime.flushing import flush_readings, flush_states
 from app.storage import arrivals, tables
 from tests.faults import outages
 from tests.support.household import Household
@@ -25,7 +25,7 @@ def home(monkeypatch, start_server, sirens):
     file_every(3600, monkeypatch)
     home = Household(start_server(), sirens)
     with closing(sqlite3.connect(home.server.settings.data_dir / "hearthwatch.db")) as database, database:
-        last_lane_ends = 2 * arrivals.NEIGHBOURS * arrivals.LANES
+        last_lane_ends = 2 * arrivals.NEIGHBOURS * arrivals.PARTITIONS
         database.execute("UPDATE sqlite_sequence SET seq = ? WHERE name = 'nodes'", [last_lane_ends - 8])
     home.nodes = [home.kitchen, home.hall, *(home.add_node(f"Room {i}") for i in range(arrivals.CROWD))]
     post_together(home, at(0))
@@ -59,13 +59,13 @@ def post_together(home, body):
 
 
 def file(server):
-    server.run(file_readings(server.service.store))
-    server.run(file_states(server.service.store))
+    server.run(flush_readings(server.service.store))
+    server.run(flush_states(server.service.store))
 
 
 def file_every(seconds, monkeypatch):
-    monkeypatch.setattr(service, "FILE_A_LANE_EVERY_S", seconds)
-    monkeypatch.setattr(service, "FILE_STATES_EVERY_S", seconds)
+    monkeypatch.setattr(service, "FLUSH_PARTITION_EVERY_S", seconds)
+    monkeypatch.setattr(service, "FLUSH_STATES_EVERY_S", seconds)
 
 
 def waiting(server):
