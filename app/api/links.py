@@ -1,4 +1,4 @@
-"""The page behind the link in an alarm text. Only a button press acts, so a link preview never does."""
+"""Serves the page behind the link in an alarm text. Only a button press acts, never a link preview."""
 
 from typing import Annotated
 
@@ -10,11 +10,12 @@ from app.clock import Moment
 from app.incidents import answers, links
 from app.incidents.answers import Action
 from app.incidents.home import Contact, Home, RefusedError
+from app.messages import Text, message, render
 from app.runtime import replies
 from app.runtime.service import Service
 from app.web import buttons
-from app.web.rendering import render
-from app.web.status import HomeStatus, glance
+from app.web.rendering import render_page
+from app.web.status import HomeStatus, status_of
 
 router = APIRouter(
     tags=["For phones"],
@@ -29,7 +30,7 @@ router = APIRouter(
 )
 
 Link = Annotated[str, Path(examples=["1-mfrggzdfmztwq2lk1"])]
-OVER = "This alarm has ended, or the link is not valid."
+OVER = message("page-link-over")
 
 
 @router.get("/a/{link}", summary="Show an alarm, with Acknowledge and Hush buttons")
@@ -60,41 +61,40 @@ async def answer_alarm(
     return await buttons.press(service, home_id, action, take, link)
 
 
-async def follow(service: Service, link: str, action: Action | None, means: str) -> str | None:
+async def follow(service: Service, link: str, action: Action | None, means: str) -> Text | None:
     """Answer the alarm that a link came with, as its holder. Says what came of it, or None if it is dead."""
-
-    def act(home: Home, now: Moment) -> str:
-        if not (contact := links.holder(home, link)):
-            return OVER
-        if action is None:
-            return "That key does nothing. The alarm is not acknowledged."
-        return answers.act(home, action, _who(contact, means), now, links.revision_of(link))
-
-    home_id = _home_of(service, link)
-    if home_id is None:
+    if (home_id := _home_of(service, link)) is None:
         return None
-    return await replies.confirmed(
-        service.commit_loop, home_id, await service.commit_loop.change(home_id, act)
+    if action is None:
+        return message("page-wrong-key")
+    said = await service.commit_loop.change(
+        home_id,
+        lambda home, now: (
+            answers.act(home, action, _who(contact, means), now, links.revision_of(link))
+            if (contact := links.holder(home, link))
+            else None
+        ),
     )
+    return said and await replies.confirmed(service.commit_loop, home_id, said)
 
 
 def _who(contact: Contact, means: str) -> str:
-    return f"{contact.name} (by {means})"
+    return render(message(f"page-by-{means.replace(' ', '-')}", name=contact.name))
 
 
 def _home_of(service: Service, link: str) -> int | None:
-    """Checked against the cache, so that a stranger's guesses never reach the database."""
+    """Find a live link's home in memory, so that a stranger's guesses never reach the database."""
     home = service.commit_loop.cache.homes.get(links.home_of(link) or 0)
     return home.id if home and links.holder(home, link) else None
 
 
-async def _page(service: Service, link: str, said: str = "", refused: Action | None = None) -> HTMLResponse:
-    def look(home: Home, now: Moment) -> HomeStatus | None:
-        return glance(service, home, now) if links.holder(home, link) else None
+async def _page(service: Service, link: str, said: Text = "", refused: Action | None = None) -> HTMLResponse:
+    def describe(home: Home, now: Moment) -> HomeStatus | None:
+        return status_of(service, home, now) if links.holder(home, link) else None
 
     home_id = _home_of(service, link)
-    home = await service.commit_loop.change(home_id, look, every_node=True) if home_id else None
+    home = await service.commit_loop.change(home_id, describe, every_node=True) if home_id else None
     if home is None:
-        return render("link.html", 404, root="../", home=None, said=OVER)
+        return render_page("link.html", 404, root="../", home=None, said=OVER)
     said = buttons.refusal(home, refused) if said in ("", home.sirens) else said
-    return render("link.html", root="../", home=home, said=said, address=link)
+    return render_page("link.html", root="../", home=home, said=said, address=link)

@@ -1,4 +1,4 @@
-"""The Acknowledge and Hush buttons of the live page and of a link's page.
+"""Handles the Acknowledge and Hush buttons of the live page and of a link's page.
 
 A press is answered by a redirect, so no reload, Back or restored tab can send it again. The page that
 follows works out what to say from the present, so nothing in its address can outlast the truth.
@@ -12,6 +12,7 @@ from yarl import URL
 from app.clock import Moment
 from app.incidents.answers import Action
 from app.incidents.home import Home, RefusedError
+from app.messages import Text, message
 from app.runtime import replies
 from app.runtime.service import Service
 from app.web.rendering import PRIVATE
@@ -32,15 +33,15 @@ async def press(
     return RedirectResponse(str(address), 303, PRIVATE)
 
 
-def refusal(home: HomeStatus, refused: Action | None) -> str:
-    """Why a press did nothing, unless what it asked for has been done since."""
+def refusal(home: HomeStatus, refused: Action | None) -> Text:
+    """Say why a press did nothing, unless what it asked for has been done since."""
     alarm = home.alarm
     if refused is None:
         return ""
     if alarm is None:
-        return "Nothing was done: that alarm has ended."
+        return message("page-refused-ended")
     if alarm.acknowledged_by if refused == "ack" else alarm.hushed_for is not None:
         return ""
     if refused == "hush" and alarm.over_limit:
-        return "Not hushed: the level is dangerous. Get everyone out."
-    return "Nothing was done: the alarm has changed. Read it again before you answer."
+        return message("page-refused-dangerous")
+    return message("page-refused-changed")

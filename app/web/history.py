@@ -1,4 +1,4 @@
-"""The parts of the live page that need the database. The rest of the page never waits long for them."""
+"""Reads the live page's charts and timeline from the database. The page never waits long for them."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from app.detect.circuit import WARN_AT, CircuitDetector, CircuitReading
 from app.domain.node import Node
 from app.incidents.incident import Incident
 from app.ingest.judging import AnyDetector
-from app.ingest.sensors import METERS
+from app.messages import Text, message, render
 from app.runtime.store import Store
 from app.storage.arrivals import readings_of
 from app.storage.database import StorageError
@@ -27,52 +27,74 @@ SHOWN_EVENTS, SEARCHED_SENDS = 12, 60
 T = TypeVar("T")
 
 
+class Sensor(NamedTuple):
+    name: str
+    unit: str
+    digits: int
+    limits: dict[str, float | str]
+    """The lines on its chart, by name. A string names the circuit's setting that holds the level."""
+
+
+SENSORS = (
+    Sensor("smoke", "%/m", 1, {"limit": limits.SMOKE_LIMIT}),
+    Sensor("temperature", "°C", 1, {"limit": limits.HEAT_LIMIT}),
+    Sensor("co", "ppm", 1, {"warning": limits.CO_FLOOR, "limit": limits.CO_LIMIT}),
+    Sensor("current", "A", 1, {"rated": "rated_current"}),
+    Sensor("cable_temperature", "°C", 1, {"limit": "cable_limit"}),
+    Sensor("leakage", "mA", 1, {"limit": "leakage_limit"}),
+    Sensor("voltage", "V", 1, {"nominal": "nominal_voltage"}),
+)
+"""In the order shown. A node's first is its main sensor, and the model's probability follows that."""
+PROBABILITY = "fire_probability"
+
+
 class Chart(NamedTuple):
     column: str
-    title: str
+    title: Text
     unit: str
+    digits: int
     lines: dict[str, float]
 
+    def format(self, value: float) -> str:
+        return f"{value:z.{self.digits}f}"
 
-ROOM_CHARTS = (
-    Chart("smoke", "Smoke", "%/m", {"limit": limits.SMOKE_LIMIT}),
-    Chart("fire_probability", "P(fire)", "", {"unsure": decision.NO_FIRE, "fire": decision.FIRE}),
-    Chart("temperature", "Temperature", "°C", {"limit": limits.HEAT_LIMIT}),
-    Chart("co", "Carbon monoxide", "ppm", {"warning": limits.CO_FLOOR, "limit": limits.CO_LIMIT}),
-)
+    def labelled_lines(self, language: str) -> dict[str, float]:
+        lines = self.lines.items()
+        return {render(message(f"page-line-{name}", value=f"{at:g}"), language): at for name, at in lines}
 
 
 def charts_of(node: Node) -> tuple[Chart, ...]:
-    if node.kind != "circuit":
-        return ROOM_CHARTS
-    circuit = node.circuit
-    return (
-        Chart("current", "Current", "A", {"rated": circuit.rated_current}),
-        Chart("fire_probability", "P(fault)", "", {"warning": WARN_AT}),
-        Chart("cable_temperature", "Cable", "°C", {"limit": circuit.cable_limit}),
-        Chart("leakage", "Leakage", "mA", {"limit": circuit.leakage_limit}),
-        Chart("voltage", "Voltage", "V", {"nominal": circuit.nominal_voltage}),
+    """List the charts of a node's sensors and of its model's probability."""
+    charts = []
+    for name, unit, digits, levels in (sensor for sensor in SENSORS if sensor.name in node.signals):
+        lines = {
+            line: getattr(node.circuit, at) if isinstance(at, str) else at for line, at in levels.items()
+        }
+        charts.append(Chart(name, message(f"page-chart-{name}"), unit, digits, lines))
+    lines = (
+        {"unsure": decision.NO_FIRE, "fire": decision.FIRE} if node.kind == "room" else {"warning": WARN_AT}
     )
+    return charts[0], Chart(PROBABILITY, message(f"page-chart-{node.kind}"), "", 2, lines), *charts[1:]
 
 
-class NodeClock(NamedTuple):
-    """Newest first. Sends stand apart, since a siren's repeats would bury the rest."""
+class Timeline(NamedTuple):
+    """A home's events, newest first. Sends stand apart, since a siren's repeats would bury the rest."""
 
     events: Sequence[RowMapping]
     sends: Sequence[RowMapping]
-    last_fire: RowMapping | None
+    markable: RowMapping | None
     """The latest incident, if that was a fire alarm and has ended."""
 
 
 async def if_available(store: Store, read: Callable[[Connection, int], T], item_id: int) -> T | None:
-    """While the database takes no writes, what it holds is out of date."""
+    """Run a query, or give None if the database is slow or takes no writes, and so is out of date."""
     if not store.problem:
         with suppress(StorageError, TimeoutError):
             return await asyncio.wait_for(store.read(read, item_id), PATIENCE_S)
     return None
 
 
-def timeline(connection: Connection, home_id: int) -> NodeClock:
+def timeline(connection: Connection, home_id: int) -> Timeline:
     ours, sent = events.c.home_id == home_id, events.c.delivery_id.is_not(None)
     happened, _ = page(connection, events, [ours, ~sent], SHOWN_EVENTS, newest_first=True)
     latest: dict[str, RowMapping] = {}
@@ -82,11 +104,11 @@ def timeline(connection: Connection, home_id: int) -> NodeClock:
     ended = [
         r for r in last if r["closed_at"] and msgspec.json.decode(r["state"], type=Incident).kind == "fire"
     ]
-    return NodeClock(happened, list(latest.values())[:SHOWN_EVENTS], ended[0] if ended else None)
+    return Timeline(happened, list(latest.values())[:SHOWN_EVENTS], ended[0] if ended else None)
 
 
 def curves(connection: Connection, node_id: int, node: Node, detector: AnyDetector) -> dict[str, Any]:
-    """The hour up to the node's last reading, by column. Each point is a step's peak, so none is lost."""
+    """Read the hour up to the node's last reading, by column. Each point is the peak of its step."""
     readings = readings_of(node_id, connection.dialect.name == "sqlite")
     ours = select(readings).order_by(readings.c.seq.desc())
     newest = connection.execute(ours.limit(1)).first()
@@ -102,11 +124,11 @@ def curves(connection: Connection, node_id: int, node: Node, detector: AnyDetect
     found: dict[str, Any] = {name: [row[index] for row in rows] for index, name in enumerate(names)}
     if isinstance(detector, CircuitDetector):
         # Each prediction needs the half hour before it.
-        measured = select(recent.c.time, *recent.c[METERS]).where(
+        measured = select(recent.c.time, *recent.c[node.signals]).where(
             recent.c.time.between(last - 2 * CHART_S, last)
         )
         history = [CircuitReading(*row) for row in connection.execute(measured.order_by(recent.c.time))]
         expected = [each for each in detector.predicted(history) if last - CHART_S <= each.at <= last]
         found["predicted"] = {"time": [each.at for each in expected]}
-        found["predicted"] |= {meter: [getattr(each, meter) for each in expected] for meter in METERS}
+        found["predicted"] |= {meter: [getattr(each, meter) for each in expected] for meter in node.signals}
     return found

@@ -1,4 +1,4 @@
-"""The live page, its buttons and its charts, and `/docs`."""
+"""Serves the live page, its buttons and its charts, and `/docs`."""
 
 import asyncio
 from contextlib import suppress
@@ -8,20 +8,20 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from app.api import editing
 from app.api.access import Running
 from app.clock import Moment
 from app.incidents import answers, troubles
 from app.incidents.answers import Action
 from app.incidents.home import Home, RefusedError
+from app.messages import message
 from app.runtime import marking
 from app.runtime.service import Service
-from app.storage.setup import NotFoundError
+from app.storage import setup
 from app.storage.tables import incidents
 from app.web import buttons, history, sign_in
-from app.web.rendering import POLICY, PRIVATE, render
+from app.web.rendering import POLICY, PRIVATE, render_page
 from app.web.sign_in import Viewer
-from app.web.status import HomeStatus, glance
+from app.web.status import HomeStatus, status_of
 
 HOMES_ON_A_PAGE = 50
 IncidentQuery = Annotated[str, Query(pattern=r"^\w{1,40}$")]
@@ -39,28 +39,28 @@ async def live_page(
     page: Annotated[int, Query(ge=1)] = 1,
     refused: Action | None = None,
 ) -> Response:
-    """Asking for a home that is gone, or is someone else's, gives the viewer's own."""
+    """Show a home, or all of them. One that is gone, or is someone else's, gives the viewer's own."""
     viewer = sign_in.viewer_of(request, service)
     if viewer is None:
-        return sign_in.ask()
+        return sign_in.form_page()
     homes = service.commit_loop.cache.homes
     home_id = viewer.home_id or (home if home in homes else next(iter(homes)) if len(homes) == 1 else None)
     shown = _one_home(service, viewer, home_id, room, refused) if home_id else _all_homes(service, page)
-    return sign_in.remember(viewer, request, service, await shown)
+    return sign_in.set_cookie(viewer, request, service, await shown)
 
 
 @router.post("/answer", dependencies=[Depends(sign_in.from_this_site)])
 async def answer(
     request: Request, service: Running, home: int, incident: str, action: Action, revision: int = 1
 ) -> Response:
-    """A press that names no revision covers the alarm only as it was first raised."""
+    """Acknowledge or hush. A press that names no revision covers the alarm only as it was first raised."""
     viewer = sign_in.viewer_of(request, service)
     if viewer is None or not viewer.sees(home):
-        return sign_in.ask("Nothing was done. Sign in to this home first.", 403)
+        return sign_in.form_page(message("page-sign-in-first"), 403)
 
     def take(home: Home, now: Moment) -> None:
         if home.incident and home.incident.id != incident:
-            raise RefusedError("That alarm has ended, and this is a new one.")
+            raise RefusedError(message("page-refused-changed"))
         answers.take(home, action, viewer.name, now, revision)
 
     return await buttons.press(service, home, action, take, f"./?home={home}")
@@ -69,9 +69,9 @@ async def answer(
 @router.post("/mark", dependencies=[Depends(sign_in.from_this_site)])
 async def mark(request: Request, service: Running, incident: IncidentQuery, was: marking.Was) -> Response:
     viewer = sign_in.viewer_of(request, service)
-    home_id = viewer and (await editing.get(service, incidents, incident))["home_id"]
+    home_id = viewer and (await service.store.read(setup.get, incidents, incident))["home_id"]
     if viewer is None or not home_id or not viewer.sees(home_id):
-        return sign_in.ask("Nothing was done. Sign in to this home first.", 403)
+        return sign_in.form_page(message("page-sign-in-first"), 403)
     await marking.mark(service.commit_loop, incident, was, None, viewer.name)
     return RedirectResponse(f"./?home={home_id}#last-alarm", 303)
 
@@ -93,19 +93,19 @@ async def curves(request: Request, service: Running, room: int) -> Response:
 
 @router.get("/docs")
 async def docs() -> Response:
-    return render("docs.html", policy=f"{POLICY} 'unsafe-inline'")  # Swagger UI styles its elements inline.
+    return render_page("docs.html", policy=f"{POLICY} 'unsafe-inline'")  # Swagger UI has inline styles.
 
 
-async def _look(service: Service, home_id: int) -> HomeStatus:
-    return await service.commit_loop.change(home_id, partial(glance, service), every_node=True)
+async def _status(service: Service, home_id: int) -> HomeStatus:
+    return await service.commit_loop.change(home_id, partial(status_of, service), every_node=True)
 
 
 async def _one_home(
     service: Service, viewer: Viewer, home_id: int, room_id: int | None, refused: Action | None
 ) -> Response:
-    home = await _look(service, home_id)
+    home = await _status(service, home_id)
     chosen = next((room for room in home.rooms if room.id == room_id and room.values), None)
-    return render(
+    return render_page(
         "home.html",
         home=home,
         said=buttons.refusal(home, refused),
@@ -125,10 +125,12 @@ async def _all_homes(service: Service, page: int) -> Response:
     )
     end = page * HOMES_ON_A_PAGE
     shown = []
-    for look in [asyncio.create_task(_look(service, home.id)) for home in homes[end - HOMES_ON_A_PAGE : end]]:
-        with suppress(NotFoundError):
-            shown.append(await look)
-    return render(
+    for task in [
+        asyncio.create_task(_status(service, home.id)) for home in homes[end - HOMES_ON_A_PAGE : end]
+    ]:
+        with suppress(setup.NotFoundError):
+            shown.append(await task)
+    return render_page(
         "homes.html",
         homes=shown,
         alarms=_alarms(service),

@@ -1,4 +1,4 @@
-"""Who is looking at the live page. The cookie opens that page and nothing else: the API ignores it."""
+"""Signs viewers in to the live page. The cookie opens that page and nothing else: the API ignores it."""
 
 import hmac
 import re
@@ -10,9 +10,10 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from app.api.access import Running
+from app.messages import Text, message, render
 from app.runtime.readings import hash_token
 from app.runtime.service import Service
-from app.web.rendering import render
+from app.web.rendering import render_page
 
 COOKIE = "hearthwatch"
 KEPT_S = 400 * 86_400
@@ -29,28 +30,28 @@ class Viewer:
 
     @property
     def name(self) -> str:
-        return f"{'the household' if self.home_id else 'an admin'} (on the live page)"
+        return render(message("page-by-household" if self.home_id else "page-by-admin"))
 
     def sees(self, home_id: int) -> bool:
         return self.home_id in (None, home_id)
 
 
 def new_code(home_id: int) -> tuple[str, str]:
-    """A code that can be typed on a phone, and the hash to store."""
+    """Make a code that can be typed on a phone, and the hash to store."""
     groups = ["".join(secrets.choice(LETTERS) for _ in range(4)) for _ in range(4)]
     code = "-".join([str(home_id), *groups])
-    return code, hash_token(_bare(code).encode())
+    return code, hash_token(_normalised(code).encode())
 
 
 def viewer_of(request: Request, service: Service) -> Viewer | None:
-    """From the cache alone, so it works without the database, and guesses never reach that."""
+    """Identify the viewer from memory, so it works without the database, and guesses never reach that."""
     cookie, admin = request.cookies.get(COOKIE, ""), _admin(request)
     return (
         admin if hmac.compare_digest(cookie.encode(), admin.cookie.encode()) else _household(service, cookie)
     )
 
 
-def remember(viewer: Viewer, request: Request, service: Service, response: Response) -> Response:
+def set_cookie(viewer: Viewer, request: Request, service: Service, response: Response) -> Response:
     over_tls = "https" in (request.url.scheme, request.headers.get("x-forwarded-proto")) or (
         f"{service.settings.public_base}/".startswith(f"https://{request.url.netloc}/")
     )
@@ -60,7 +61,7 @@ def remember(viewer: Viewer, request: Request, service: Service, response: Respo
 
 
 async def from_this_site(request: Request, service: Running) -> None:
-    """Browsers send Sec-Fetch-Site only to HTTPS and localhost, so on a home network Origin decides."""
+    """Refuse a post from another site. On a LAN browsers send no Sec-Fetch-Site, so Origin decides."""
     if site := request.headers.get("sec-fetch-site"):
         ours = site in ("same-origin", "none")
     elif origin := request.headers.get("origin"):
@@ -70,11 +71,11 @@ async def from_this_site(request: Request, service: Running) -> None:
     else:
         ours = True  # Not a browser, so it has no cookie but its own.
     if not ours:
-        raise HTTPException(403, "This came from another site. Use the buttons on the live page.")
+        raise HTTPException(403, render(message("page-other-site")))
 
 
-def ask(problem: str = "", status: int = 200) -> Response:
-    return render("sign_in.html", status, problem=problem)
+def form_page(problem: Text = "", status: int = 200) -> Response:
+    return render_page("sign_in.html", status, problem=problem)
 
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(from_this_site)])
@@ -87,8 +88,8 @@ async def sign_in(request: Request, service: Running) -> Response:
     is_admin = hmac.compare_digest(given.encode(), request.app.state.admin_token.encode())
     viewer = _admin(request) if is_admin else _household(service, given)
     if viewer is None:
-        return ask("That code is not right, or it has been replaced.", 403)
-    return remember(viewer, request, service, RedirectResponse("./", 303))
+        return form_page(message("page-wrong-code"), 403)
+    return set_cookie(viewer, request, service, RedirectResponse("./", 303))
 
 
 @router.post("/sign-out")
@@ -99,12 +100,12 @@ async def sign_out() -> Response:
 
 
 def _admin(request: Request) -> Viewer:
-    """The token itself never goes in a cookie."""
+    """Make the admin's viewer. The token itself never goes in a cookie."""
     return Viewer(hmac.digest(request.app.state.admin_token.encode(), b"live page", "sha256").hex(), None)
 
 
 def _household(service: Service, code: str) -> Viewer | None:
-    code = _bare(code)
+    code = _normalised(code)
     number = re.match(r"\d{1,9}", code)
     home = service.commit_loop.cache.homes.get(int(number[0])) if number else None
     if home and hmac.compare_digest(home.sign_in_hash or "", hash_token(code.encode())):
@@ -112,6 +113,6 @@ def _household(service: Service, code: str) -> Viewer | None:
     return None
 
 
-def _bare(code: str) -> str:
-    """Phones add capitals, spaces and their own dashes."""
+def _normalised(code: str) -> str:
+    """Strip a code of the capitals, spaces and dashes that phones add."""
     return re.sub(r"[^a-z0-9]", "", code.lower())

@@ -1,5 +1,6 @@
-"""A home in the words that the live page shows. Only a room that is heard and working is called clear."""
+"""Sums up a home for the live page. Only a room that is heard and working is called clear."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,28 +12,30 @@ from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest import health
 from app.ingest.state import NodeState
+from app.messages import Text, message, sentences
 from app.runtime.service import Service
-from app.web.history import Chart, charts_of
+from app.web.history import PROBABILITY, Chart, charts_of
 
-Look = Literal["alarm", "warning", "unsure", "clear"]
-WORST_FIRST: tuple[Look, ...] = ("alarm", "warning", "unsure", "clear")
+Severity = Literal["alarm", "warning", "unsure", "clear"]
+WORST_FIRST: tuple[Severity, ...] = ("alarm", "warning", "unsure", "clear")
 
 
 @dataclass(frozen=True)
 class RoomStatus:
     id: int
     name: str
-    look: Look
-    word: str
-    reason: str
+    severity: Severity
+    label: Text
+    reason: Text
     heard_ago: float | None
     values: dict[str, float | None]
     """By the column that can be charted. None where the last value is no longer to be believed."""
     charts: tuple[Chart, ...]
+    has_predictions: bool = False
 
     @property
     def rank(self) -> int:
-        return WORST_FIRST.index(self.look)
+        return WORST_FIRST.index(self.severity)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class AlarmStatus:
     revision: int
     opened_at: float
     age: float
-    acknowledged_by: str | None
+    acknowledged_by: Text | None
     hushed_for: float | None
     over_limit: bool
     silent: bool
@@ -52,18 +55,19 @@ class AlarmStatus:
 class HomeStatus:
     id: int
     name: str
-    look: Look
-    headline: str
-    advice: str
+    severity: Severity
+    headline: Text
+    advice: Text
     """Screen readers are told whenever this or the headline changes, so neither holds a live figure."""
     alarm: AlarmStatus | None
     rooms: list[RoomStatus]
-    problems: list[str]
-    sirens: str
+    problems: Sequence[Text]
+    sirens: Text
     """Where a hush or a stop stands, if there is anything to say."""
 
 
-def glance(service: Service, home: Home, now: Moment) -> HomeStatus:
+def status_of(service: Service, home: Home, now: Moment) -> HomeStatus:
+    """Describe a home as it stands, with its worst room first."""
     rooms = sorted((_room(home, node, now) for node in home.nodes.values()), key=lambda room: room.rank)
     problems = readiness.of_home(service, home)
     not_off = outbox.sirens_not_off(home)
@@ -90,31 +94,22 @@ def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
     )
 
 
-def _summary(rooms: list[RoomStatus], problems: list[str]) -> tuple[Look, str, str]:
-    if not rooms:
-        return "unsure", "Nothing is watched yet", "Add a sensor node for each room."
-    look = rooms[0].look
-    names = [room.name for room in rooms if room.look == look]
-    where = " and ".join(names) if len(names) < 3 else f"{len(names)} rooms"
-    match look:
-        case "alarm":
-            return look, f"Danger in {where}", "The alarm was closed, but the last reading was not clear."
-        case "warning":
-            return look, f"Take a look in {where}", "This is a heads-up, not an alarm."
-        case "unsure":
-            others = " The other rooms are clear." if len(names) < len(rooms) else ""
-            return look, f"Not sure about {where}", f"A fire there could be missed.{others}"
-    if problems:
-        return "unsure", "Clear, but not ready", "No sign of danger. See below for what needs attention."
-    return look, "All clear", "No room shows danger, and none is overdue."
+def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severity, Text, Text]:
+    """Give the severity, headline and advice of a home that has no incident."""
+    if not rooms or (problems and rooms[0].severity == "clear"):
+        code = "page-home-not-ready" if rooms else "page-home-empty"
+        return "unsure", message(code), message(f"{code}-advice")
+    severity = rooms[0].severity
+    names: list[Text] = [room.name for room in rooms if room.severity == severity]
+    where = names if len(names) < 3 else message("page-room-count", count=len(names))
+    advice = message(f"page-home-{severity}-advice", others=len(rooms) - len(names))
+    return severity, message(f"page-home-{severity}", where=where), advice
 
 
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
     state = home.logs[node.id].state if node.id in home.logs else NodeState()
     if state.timeline.heard_at is None:
-        return RoomStatus(
-            node.id, node.name, "unsure", "No report yet", "It has never been heard.", None, {}, ()
-        )
+        return RoomStatus(node.id, node.name, *_state("unsure", "unheard"), None, {}, ())
 
     heard_ago = now.monotonic - state.timeline.heard_at
     offline = freshness.is_offline(home, node, state, now)
@@ -125,32 +120,39 @@ def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
         if (value := state.health.of(sensor).value) is not None
     }
     probability = None if offline or state.state == "unknown" else state.fire_probability
+    charts = charts_of(node)
     if values and node.kind == "circuit":
-        values["fire_probability"] = probability
-    elif "smoke" in values:
-        values["fire_probability"] = None if values["smoke"] is None else probability
+        values[PROBABILITY] = probability
+    elif (main := charts[0].column) in values:
+        values[PROBABILITY] = None if values[main] is None else probability
     verdict = _verdict(home, node, state, now, senses=bool(values) or state.reports_rarely)
-    return RoomStatus(node.id, node.name, *verdict, heard_ago, values, charts_of(node))
+    return RoomStatus(node.id, node.name, *verdict, heard_ago, values, charts, node.kind == "circuit")
 
 
-def _verdict(home: Home, node: Node, state: NodeState, now: Moment, senses: bool) -> tuple[Look, str, str]:
+def _verdict(
+    home: Home, node: Node, state: NodeState, now: Moment, senses: bool
+) -> tuple[Severity, Text, Text]:
     offline = freshness.is_offline(home, node, state, now)
     alarmed = home.incident.rooms.get(node.id) if home.incident else None
     if alarmed and alarmed.danger:
         reason = state.reason if state.state == "alarm" else alarmed.reason
-        return "alarm", "Alarm", reason + (" The node has since gone offline." if offline else "")
+        return _state("alarm", "alarm", sentences(reason, message("page-room-lost")) if offline else reason)
     if offline:
-        return "unsure", "Offline", "Nothing is watching it. Check the node's power and network."
-    if state.state == "unknown":
-        return "unsure", "Unknown", state.reason
+        return _state("unsure", "offline")
     if state.state != "clear":
-        return state.state, state.state.capitalize(), state.reason
+        return _state("unsure" if state.state == "unknown" else state.state, state.state, state.reason)
     if freshness.is_late(node, state, now):
-        return "unsure", "Late", "It has missed its reports, so its last reading may be out of date."
+        return _state("unsure", "late")
     if problems := readiness.of_node(home, node):
-        return "unsure", "Needs attention", " ".join(problems)
+        return _state("unsure", "troubled", sentences(*problems))
     if not senses:
-        return "unsure", "No readings", "The node is heard, but has sent no sensor's value."
+        return _state("unsure", "no-readings")
     if alarmed and not alarmed.cleared:
-        return "warning", "Clearing", "It reads clear. The alarm ends if it stays so for 2 minutes."
-    return "clear", "Clear", state.reason
+        return _state("warning", "clearing")
+    return _state("clear", "clear", state.reason)
+
+
+def _state(severity: Severity, name: str, reason: Text | None = None) -> tuple[Severity, Text, Text]:
+    """Give a room's severity, label and reason. The reason is the catalogue's unless one is passed."""
+    code = f"page-room-{name}"
+    return severity, message(code), message(f"{code}-reason") if reason is None else reason

@@ -15,7 +15,7 @@ function drawThresholds(plot, lines) {
   ctx.textBaseline = "bottom";
   ctx.lineWidth = uPlot.pxRatio;
   ctx.setLineDash([4 * uPlot.pxRatio, 4 * uPlot.pxRatio]);
-  for (const [name, value] of Object.entries(lines)) {
+  for (const [label, value] of Object.entries(lines)) {
     const y = plot.valToPos(value, "y", true);
     if (y < bbox.top) continue;
     ctx.strokeStyle = ctx.fillStyle = colour(value === highest ? "alarm-ink" : "warning");
@@ -23,7 +23,7 @@ function drawThresholds(plot, lines) {
     ctx.moveTo(bbox.left, y);
     ctx.lineTo(bbox.left + bbox.width, y);
     ctx.stroke();
-    ctx.fillText(`${name} ${value}`, bbox.left + 4 * uPlot.pxRatio, y - 2 * uPlot.pxRatio);
+    ctx.fillText(label, bbox.left + 4 * uPlot.pxRatio, y - 2 * uPlot.pxRatio);
   }
   ctx.restore();
 }
@@ -71,10 +71,10 @@ function drawChart(figure, curves) {
   plot.setData(uPlot.join([measured, expected ? [curves.predicted.time, expected] : [[], []]]));
   plot.setSize({ width: holder.clientWidth, height: plot.height });
 
-  const range = `From ${Math.min(...known).toFixed(1)} to ${Math.max(...known).toFixed(1)} ${figure.dataset.unit}`;
-  const marks = Object.entries(lines).map((line) => line.join(" "));
+  const [low, high] = [Math.min(...known).toFixed(1), Math.max(...known).toFixed(1)];
+  const summary = { low, high, unit: figure.dataset.unit, lines: Object.keys(lines).join(", ") };
   holder.role = "img";
-  holder.ariaLabel = `${known.length ? range : "No readings"}; ${marks.join(", ")}`;
+  holder.ariaLabel = sentence(known.length ? "range" : "no-range", summary);
 }
 
 let drawing = false;
@@ -90,7 +90,7 @@ async function drawCharts() {
   drawing = false;
   if (source !== section.dataset.source) return drawCharts();
 
-  section.querySelector("#charts-note").textContent = curves ? "" : "The charts are unavailable just now.";
+  section.querySelector("#charts-note").textContent = curves ? "" : sentence("no-charts");
   for (const [holder, plot] of plots) {
     if (curves && holder.isConnected) continue;
     plot.destroy();

@@ -17,6 +17,10 @@ function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+function sentence(name, values = {}) {
+  return document.body.getAttribute(`data-${name}`).replace(/\{(\w+)\}/g, (_, key) => values[key]);
+}
+
 function localTime(moment) {
   const today = moment.toDateString() === new Date().toDateString();
   const parts = today ? { second: "2-digit" } : { month: "short", day: "numeric" };
@@ -84,16 +88,16 @@ function say(words) {
 
 // Without the server only danger stays as it was. The next page that arrives puts the rest back.
 function showLost() {
-  setText(lost, `No contact with the server since ${localTime(heardAt)}. This page is out of date.`);
+  setText(lost, sentence("lost", { time: localTime(heardAt) }));
   for (const part of live.querySelectorAll(":is(.banner, .card):not(.alarm)")) {
     part.classList.remove("clear", "warning");
     part.classList.add("unsure");
     part.querySelector(".icon")?.remove();
-    for (const state of part.querySelectorAll("#headline, .state")) setText(state, "Unknown");
+    for (const state of part.querySelectorAll("#headline, .state")) setText(state, sentence("unknown"));
     for (const detail of part.querySelectorAll("p:not([id], :has(.state))")) detail.remove();
   }
   const alarm = live.querySelector(".banner.alarm h2");
-  document.title = ["No contact", alarm?.textContent, "Hearthwatch"].filter(Boolean).join(" · ");
+  document.title = [sentence("lost-title"), alarm?.textContent, "Hearthwatch"].filter(Boolean).join(" · ");
 }
 
 // Gives the page that the server answered with, or nothing if it did not.
@@ -126,7 +130,7 @@ live.addEventListener("submit", async (event) => {
   if (event.target.id !== "answers") return;
   event.preventDefault();
   const answer = await load(event.submitter.formAction, "POST");
-  say(answer?.said ?? "The server did not answer, so that may not have worked. Try again.");
+  say(answer?.said ?? sentence("unanswered"));
 });
 
 // A phone that wakes must not pass off what it showed hours ago as the present.
