@@ -26,7 +26,6 @@ from app.api import (
     homes,
     incidents,
     limits,
-    links,
     models,
     nodes,
     readings,
@@ -40,6 +39,7 @@ from app.runtime.readings import hash_token
 from app.runtime.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
+from app.web import links
 from app.web import routes as page
 from app.web.rendering import STATIC
 

@@ -8,12 +8,13 @@ from xml.sax.saxutils import escape
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 
 from app.api.access import Running, problems
-from app.api.links import OVER, follow
 from app.channels import twilio_results
 from app.incidents import results
 from app.incidents.answers import WORDS, Reply
+from app.messages import render
 from app.runtime import replies
 from app.storage.setup import NotFoundError
+from app.web.links import OVER, follow
 
 
 class TwiML(Response):
@@ -55,7 +56,7 @@ async def take_reply(service: Running, form: Form) -> TwiML:
 async def take_key(service: Running, form: Form, link: str) -> TwiML:
     """A key answers the alarm as the call described it."""
     speech = await follow(service, link, WORDS.get(form.get("Digits", "")), "key press") or OVER
-    return TwiML(f"<Response><Say>{escape(speech)}</Say></Response>")
+    return TwiML(f"<Response><Say>{escape(render(speech))}</Say></Response>")
 
 
 @router.post("/status", summary="Take the status of a text or a call")

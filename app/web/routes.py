@@ -8,7 +8,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from app.api.access import Running
 from app.clock import Moment
 from app.incidents import answers, troubles
 from app.incidents.answers import Action
@@ -19,6 +18,7 @@ from app.runtime.service import Service
 from app.storage import setup
 from app.storage.tables import incidents
 from app.web import buttons, history, sign_in
+from app.web.dependencies import Running
 from app.web.rendering import POLICY, PRIVATE, render_page
 from app.web.sign_in import Viewer
 from app.web.status import HomeStatus, status_of

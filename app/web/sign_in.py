@@ -9,10 +9,10 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from app.api.access import Running
 from app.messages import Text, message, render
 from app.runtime.readings import hash_token
 from app.runtime.service import Service
+from app.web.dependencies import Running
 from app.web.rendering import render_page
 
 COOKIE = "hearthwatch"

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
-from app.api.access import Running
 from app.clock import Moment
 from app.incidents import answers, links
 from app.incidents.answers import Action
@@ -14,6 +13,7 @@ from app.messages import Text, message, render
 from app.runtime import replies
 from app.runtime.service import Service
 from app.web import buttons
+from app.web.dependencies import Running
 from app.web.rendering import render_page
 from app.web.status import HomeStatus, status_of
 
