@@ -25,7 +25,7 @@ async def press(
     """Run `take`, which may refuse, and send the browser on to `page`."""
     address = URL(page)
     try:
-        await service.commit_loop.change(home_id, take)
+        await service.commit_loop.run(home_id, take)
     except RefusedError:
         address = address.update_query(refused=action)
     else:

@@ -67,7 +67,7 @@ async def follow(service: Service, link: str, action: Action | None, means: str)
         return None
     if action is None:
         return message("page-wrong-key")
-    said = await service.commit_loop.change(
+    said = await service.commit_loop.run(
         home_id,
         lambda home, now: (
             answers.act(home, action, _who(contact, means), now, links.revision_of(link))
@@ -84,7 +84,7 @@ def _who(contact: Contact, means: str) -> str:
 
 def _home_of(service: Service, link: str) -> int | None:
     """Find a live link's home in memory, so that a stranger's guesses never reach the database."""
-    home = service.commit_loop.cache.homes.get(links.home_of(link) or 0)
+    home = service.homes.get(links.home_of(link) or 0)
     return home.id if home and links.holder(home, link) else None
 
 
@@ -93,7 +93,7 @@ async def _page(service: Service, link: str, said: Text = "", refused: Action | 
         return status_of(service, home, now) if links.holder(home, link) else None
 
     home_id = _home_of(service, link)
-    home = await service.commit_loop.change(home_id, describe, every_node=True) if home_id else None
+    home = await service.commit_loop.run(home_id, describe, every_node=True) if home_id else None
     if home is None:
         return render_page("link.html", 404, root="../", home=None, said=OVER)
     said = buttons.refusal(home, refused) if said in ("", home.sirens) else said

@@ -43,7 +43,7 @@ async def live_page(
     viewer = sign_in.viewer_of(request, service)
     if viewer is None:
         return sign_in.form_page()
-    homes = service.commit_loop.cache.homes
+    homes = service.homes
     home_id = viewer.home_id or (home if home in homes else next(iter(homes)) if len(homes) == 1 else None)
     shown = _one_home(service, viewer, home_id, room, refused) if home_id else _all_homes(service, page)
     return sign_in.set_cookie(viewer, request, service, await shown)
@@ -78,7 +78,7 @@ async def mark(request: Request, service: Running, incident: IncidentQuery, was:
 
 @router.get("/curves")
 async def curves(request: Request, service: Running, room: int) -> Response:
-    viewer, node = sign_in.viewer_of(request, service), service.commit_loop.cache.nodes.get(room)
+    viewer, node = sign_in.viewer_of(request, service), service.homes.nodes.get(room)
     if viewer is None or node is None or not viewer.sees(node.home_id):
         raise HTTPException(404, "There is no such room in a home that you are signed in to.")
     found = await history.if_available(
@@ -97,7 +97,7 @@ async def docs() -> Response:
 
 
 async def _status(service: Service, home_id: int) -> HomeStatus:
-    return await service.commit_loop.change(home_id, partial(status_of, service), every_node=True)
+    return await service.commit_loop.run(home_id, partial(status_of, service), every_node=True)
 
 
 async def _one_home(
@@ -120,7 +120,7 @@ async def _one_home(
 
 async def _all_homes(service: Service, page: int) -> Response:
     homes = sorted(
-        service.commit_loop.cache.homes.values(),
+        service.homes.values(),
         key=lambda home: (not home.incident, not troubles.current(home), home.id),
     )
     end = page * HOMES_ON_A_PAGE
@@ -143,4 +143,4 @@ async def _all_homes(service: Service, page: int) -> Response:
 
 
 def _alarms(service: Service) -> int:
-    return sum(home.incident is not None for home in service.commit_loop.cache.homes.values())
+    return sum(home.incident is not None for home in service.homes.values())

@@ -107,7 +107,7 @@ def _admin(request: Request) -> Viewer:
 def _household(service: Service, code: str) -> Viewer | None:
     code = _normalised(code)
     number = re.match(r"\d{1,9}", code)
-    home = service.commit_loop.cache.homes.get(int(number[0])) if number else None
+    home = service.homes.get(int(number[0])) if number else None
     if home and hmac.compare_digest(home.sign_in_hash or "", hash_token(code.encode())):
         return Viewer(code, home.id)
     return None
