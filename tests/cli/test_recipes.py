@@ -11,6 +11,7 @@ import pytest
 from app.demo.standin import wait_for
 
 RECIPES = Path(__file__).parents[2] / "docs" / "recipes"
+PAGE = RECIPES.parent / "reference" / "recipes.md"
 
 # The thermometer works for two readings and then fails, while the MQ-2 meets smoke.
 BOARD = """
@@ -66,7 +67,7 @@ def test_the_micropython_recipe_sounds_the_siren(hearthwatch, running, sirens):
 @needs("esphome")
 def test_esphome_accepts_its_recipe(tmp_path):
     shutil.copy(RECIPES / "esphome.yaml", tmp_path)
-    secrets = re.search(r"```yaml\n(.*?)```", RECIPES.with_suffix(".md").read_text(), re.DOTALL)[1]
+    secrets = re.search(r"```yaml\n(.*?)```", PAGE.read_text(), re.DOTALL)[1]
     (tmp_path / "secrets.yaml").write_text(secrets)
     checked = subprocess.run(
         ["esphome", "config", "esphome.yaml"], cwd=tmp_path, capture_output=True, text=True

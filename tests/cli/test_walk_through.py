@@ -1,4 +1,4 @@
-"""The ten-minute walk-through, with its commands taken from docs/setup.md."""
+"""The ten-minute walk-through, with its commands taken from docs/guide/set-up.md."""
 
 import re
 import shlex
@@ -11,7 +11,7 @@ from app.demo.standin import wait_for
 from tests.channels.relays import Inbox, ShellyGen2
 from tests.support.mosquitto import Mosquitto, find_mosquitto
 
-GUIDE = Path(__file__).parents[2] / "docs" / "setup.md"
+GUIDE = Path(__file__).parents[2] / "docs" / "guide" / "set-up.md"
 TOPIC = "zigbee2mqtt/Hall alarm"
 
 
