@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from app.admin.finding import Finding
 from app.admin.summary import CONSEQUENCES
 from app.channels import push
-from app.channels.siren import NO_BROKER, Sirens
+from app.channels.siren import NO_BROKER, SirenChannel
+from app.domain.delivery import Contact, Siren
 from app.domain.node import Node
-from app.incidents import troubles
-from app.incidents.home import Contact, Home, Siren
+from app.incidents import troubles, wording
+from app.incidents.home import Home
 from app.ingest import coarse
+from app.messages import render
 from app.runtime.self_checks import PROBES_AT_ONCE
 from app.settings import Settings
 
@@ -19,7 +21,7 @@ async def check_homes(homes: list[Home], heard: set[int], settings: Settings) ->
     """`heard` are the nodes that have ever reported."""
     if not homes:
         return [Finding("FAIL", "Homes", "There is none yet. Run `hearthwatch setup`.")]
-    sirens, slots = Sirens(has_broker=bool(settings.mqtt_url)), asyncio.Semaphore(PROBES_AT_ONCE)
+    sirens, slots = SirenChannel(settings), asyncio.Semaphore(PROBES_AT_ONCE)
 
     async def check_siren(home: Home, siren: Siren) -> Finding:
         subject = f"{home.name}, siren {siren.name}"
@@ -59,7 +61,7 @@ def _node(home: Home, node: Node, heard: set[int], settings: Settings) -> list[F
     if node.mqtt and not settings.mqtt_url:
         return [Finding("FAIL", subject, NO_BROKER.detail)]
     findings = [
-        Finding("FAIL", subject, f"{text[0].upper()}{text[1:]}. Check its power, wiring and network.")
+        Finding("FAIL", subject, f"{wording.trouble_sentence(text)} Check its power, wiring and network.")
         for text in troubles.current(home, troubles.key("node", node.id, ""))
     ]
     if node.id not in heard:
@@ -86,6 +88,6 @@ def _contact(home: Home, contact: Contact, settings: Settings) -> Finding:
 
 
 def _known_fault(home: Home, subject: str, subject_id: int) -> str | None:
-    known = "; ".join(troubles.current(home, troubles.key(subject, subject_id, "")))
+    known = "; ".join(map(render, troubles.current(home, troubles.key(subject, subject_id, ""))))
     advice = f"`hearthwatch setup --home {home.id} --test` says why, or clears this."
     return f"The server found that {known}. {advice}" if known else None

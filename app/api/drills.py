@@ -10,9 +10,11 @@ from app.api import editing
 from app.api.access import REFUSED, Id, Running, admin_router
 from app.api.paging import Page, Pager
 from app.api.records import DeliveryOut
+from app.channels.registry import CHANNELS
 from app.clock import Moment
+from app.domain.delivery import Delivery
 from app.incidents import answers
-from app.incidents.home import Delivery, Home
+from app.incidents.home import Home
 from app.runtime.service import Service
 from app.storage.tables import contacts, deliveries, sirens
 
@@ -43,14 +45,16 @@ async def test_home(service: Running, home_id: Id, call: Call = False) -> Page[D
 
 
 def _undecided(delivery: DeliveryOut) -> bool:
-    """A carrier can still drop a text that Twilio took. A call rings for too long to wait for."""
-    return delivery.status in ("pending", "sending") or (delivery.status, delivery.channel) == ("sent", "sms")
+    """Whether to wait for it: a carrier can still drop a text, but a call rings for too long."""
+    return delivery.status in ("pending", "sending") or (
+        delivery.status == "sent" and CHANNELS[delivery.channel].written
+    )
 
 
 async def _test(
     service: Service, home_id: int, start: Callable[[Home, Moment], list[Delivery]]
 ) -> Page[DeliveryOut]:
-    ids = [delivery.id for delivery in await service.commit_loop.change(home_id, start)]
+    ids = [delivery.id for delivery in await service.commit_loop.run(home_id, start)]
     for _ in range(int(WAIT_S / LOOK_EVERY_S)):
         page = await Pager(service, 1000, None).of(deliveries, DeliveryOut.of_row, deliveries.c.id.in_(ids))
         if not any(map(_undecided, page.items)):

@@ -14,12 +14,13 @@ from app.clock import Moment
 from app.incidents import answers, lifecycle, supervision
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
+from app.messages import message, render
 from app.runtime.service import Service
 from app.storage.tables import deliveries, events, homes, incidents
 
 router = admin_router("Incidents")
 
-ADMIN = "an admin"
+ADMIN = message("who-admin")
 Seen = Annotated[
     int | None,
     Query(ge=0, description="The incident's `revision` as you saw it. If it has moved on, nothing is done"),
@@ -82,7 +83,7 @@ async def close(service: Running, incident_id: IncidentId, revision: Seen = None
 
     def close_it(home: Home, incident: Incident | None, now: Moment) -> None:
         if incident:
-            supervision.close_by_hand(home, incident, ADMIN, service.commit_loop.detectors.of, now)
+            supervision.close_by_hand(home, incident, render(ADMIN), service.commit_loop.detectors.of, now)
 
     return await _act(service, incident_id, revision, close_it)
 
@@ -109,7 +110,7 @@ async def _act(
     even_if_ended: bool = False,
 ) -> IncidentOut:
     """The cache is asked first, so that an open incident can be acted on while the database is down."""
-    cached = service.commit_loop.cache.homes.values()
+    cached = service.homes.values()
     home_id = next((home.id for home in cached if home.incident and home.incident.id == incident_id), None)
     if home_id is None:
         home_id = (await editing.get(service, incidents, incident_id))["home_id"]
@@ -117,12 +118,12 @@ async def _act(
     def act(home: Home, now: Moment) -> IncidentOut | None:
         incident = home.incident
         if incident.id != incident_id if incident else not even_if_ended:
-            raise RefusedError("This incident has already ended.")
+            raise RefusedError(message("refused-ended"))
         answers.check_seen(home, ADMIN, now, revision)
         action(home, incident, now)
         return IncidentOut.of(incident, home.id, now) if incident else None
 
-    shown = await service.commit_loop.change(home_id, act, every_node=True)
+    shown = await service.commit_loop.run(home_id, act, every_node=True)
     return shown or IncidentOut.of_row(
         await editing.get(service, incidents, incident_id), service.clock.now()
     )

@@ -1,10 +1,11 @@
 """Whatever is not ready in a home, in the sentences that the API and the live page both show."""
 
 from app.domain.node import Node
-from app.incidents import troubles
+from app.incidents import troubles, wording
 from app.incidents.home import Home
 from app.ingest import coarse
 from app.ingest.node_clock import EARLY_WITHIN_S
+from app.messages import message, render
 from app.runtime.self_checks import stalls
 from app.runtime.service import Service
 
@@ -12,15 +13,13 @@ SLOW_AFTER_REQUESTS = 2
 
 
 def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> list[str]:
-    """A list of many homes passes `stalled` in, since finding it looks at every home."""
+    """List a home's problems. Pass `stalled` in for many homes, since finding it looks at every one."""
     parts = {"node": home.nodes, "contact": home.contacts, "siren": home.sirens}
-    problems = [f"There is no {name} yet." for name, items in parts.items() if not items]
-    problems += map(_sentence, troubles.current(home))
+    problems = [render(message(f"unready-no-{name}")) for name, items in parts.items() if not items]
+    problems += map(wording.trouble_sentence, troubles.current(home))
     problems += [text for node in home.nodes.values() for text in _why_late(home, node)]
     if not service.settings.mqtt_url and any(node.mqtt for node in home.nodes.values()):
-        problems.append(
-            "MQTT is not set up, so the nodes that use it are not heard: set HEARTHWATCH_MQTT_URL."
-        )
+        problems.append(render(message("unready-mqtt")))
     needs_sms = not home.contacts or any(contact.phone for contact in home.contacts.values())
     if needs_sms and service.settings.sms_problem:
         problems.append(service.settings.sms_problem)
@@ -29,7 +28,7 @@ def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> l
 
 def of_node(home: Home, node: Node) -> list[str]:
     found = troubles.current(home, troubles.key("node", node.id, ""))
-    return [*map(_sentence, found), *_why_late(home, node)]
+    return [*map(wording.trouble_sentence, found), *_why_late(home, node)]
 
 
 def _why_late(home: Home, node: Node) -> list[str]:
@@ -37,10 +36,6 @@ def _why_late(home: Home, node: Node) -> list[str]:
     if node.kind == "room" and not node.reports_on_change and (log := home.logs.get(node.id)):
         state = log.state
         if state.timeline.slow_requests >= SLOW_AFTER_REQUESTS and not state.reports_rarely:
-            pace = f"less often than every {EARLY_WITHIN_S:g} seconds"
-            problems.append(f"The {node.name} node reports {pace}, so it alarms late.")
+            late = message("unready-slow-node", room=node.name, seconds=f"{EARLY_WITHIN_S:g}")
+            problems.append(render(late))
     return problems
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."

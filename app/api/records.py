@@ -1,27 +1,31 @@
 """How incidents, deliveries and timeline events are shown."""
 
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 from sqlalchemy import RowMapping
 
 from app.api.fields import Time
+from app.channels.registry import CHANNELS
 from app.clock import Moment
+from app.domain.delivery import Delivery, Purpose, Status
 from app.domain.hazards import Hazard
-from app.incidents.home import Channel, Delivery, Purpose, Status
 from app.incidents.incident import Incident
+from app.messages import render
 from app.runtime.marking import Was, was_of
 
 INCIDENT_ID = "inc_5f2c9a1e7b3d4c60"
 DELIVERY_ID = "dlv_0b7e41d2c9a85f36"
 REASON = "Smoke is past the fixed limit."
 
+Sentence = Annotated[str, BeforeValidator(render)]
+
 
 class RoomOut(BaseModel):
     node_id: int = Field(examples=[1])
     name: str = Field(examples=["Kitchen"])
-    reason: str = Field(examples=[REASON])
+    reason: Sentence = Field(examples=[REASON])
     hazards: list[Hazard]
     danger: bool = Field(description="Its latest verdict is an alarm")
     over_limit: bool = Field(description="It is past a fixed limit, so a hush is refused")
@@ -32,13 +36,13 @@ class IncidentOut(BaseModel):
     home_id: int = Field(examples=[1])
     kind: Hazard
     status: Literal["open", "acknowledged", "hushed", "closed"]
-    reason: str = Field(examples=[REASON])
+    reason: Sentence = Field(examples=[REASON])
     rooms: list[RoomOut]
     opened_at: Time
-    acknowledged_by: str | None = Field(examples=[None])
+    acknowledged_by: Sentence | None = Field(examples=[None])
     hushed_until: Time | None
     closed_at: Time | None
-    closed_by: str | None = Field(examples=[None])
+    closed_by: Sentence | None = Field(examples=[None])
     marked: Was | None = Field(None, description="What someone said it really was", examples=[None])
 
     @classmethod
@@ -72,12 +76,12 @@ class IncidentOut(BaseModel):
 class DeliveryOut(BaseModel):
     id: str = Field(examples=[DELIVERY_ID])
     incident_id: str | None = Field(examples=[INCIDENT_ID])
-    channel: Channel
+    channel: str = Field(json_schema_extra={"enum": [*CHANNELS]})
     target_id: int = Field(description="The siren's or the contact's id", examples=[1])
     target_name: str = Field(examples=["Hall siren"])
     purpose: Purpose
     siren: Literal["on", "off"] | None
-    text: str = Field(
+    text: Sentence = Field(
         examples=["FIRE in Kitchen at Rose Cottage. Get everyone out, then call the fire service."]
     )
     status: Status = Field(
@@ -102,9 +106,17 @@ class EventOut(BaseModel):
     at: Time
     kind: str = Field(examples=["alarm"])
     detail: str = Field(examples=[f"Kitchen: {REASON}"])
+    code: str | None = Field(
+        None, description="Names the sentence. Older events have none", examples=["event-verdict"]
+    )
+    params: dict[str, Any] = Field(
+        {},
+        description="What fills the sentence in. A value may have a `code` and `params` of its own",
+        examples=[{"room": "Kitchen", "reason": REASON}],
+    )
     incident_id: str | None = Field(examples=[INCIDENT_ID])
     delivery_id: str | None = Field(examples=[None])
 
     @classmethod
     def of_row(cls, row: RowMapping) -> Self:
-        return cls(**row)
+        return cls(**row, **msgspec.json.decode(row["message"] or "{}"))

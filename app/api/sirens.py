@@ -14,6 +14,7 @@ from app.api.paging import Page, Paging
 from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, without_secrets
 from app.channels.presets import SETTINGS, Preset
 from app.incidents.home import Home, RefusedError
+from app.messages import message
 from app.storage.tables import homes, sirens
 
 router = admin_router("Sirens")
@@ -91,6 +92,6 @@ async def replace_secret(service: Running, siren_id: Id) -> SirenWithSecret:
 async def remove_siren(service: Running, siren_id: Id) -> None:
     def check(home: Home) -> None:
         if home.incident and home.incident.hush_due is None:
-            raise RefusedError("It is sounding. Hush or close the incident first.")
+            raise RefusedError(message("refused-siren-sounding"))
 
     await editing.remove(service, sirens, siren_id, check)

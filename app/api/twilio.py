@@ -9,8 +9,9 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, R
 
 from app.api.access import Running, problems
 from app.channels import twilio_results
+from app.domain.delivery import Reply
 from app.incidents import results
-from app.incidents.answers import WORDS, Reply
+from app.incidents.answers import KEYS
 from app.messages import render
 from app.runtime import replies
 from app.storage.setup import NotFoundError
@@ -55,7 +56,7 @@ async def take_reply(service: Running, form: Form) -> TwiML:
 @router.post("/key", summary="Take a key pressed during an alarm call")
 async def take_key(service: Running, form: Form, link: str) -> TwiML:
     """A key answers the alarm as the call described it."""
-    speech = await follow(service, link, WORDS.get(form.get("Digits", "")), "key press") or OVER
+    speech = await follow(service, link, KEYS.get(form.get("Digits", "")), "key press") or OVER
     return TwiML(f"<Response><Say>{escape(render(speech))}</Say></Response>")
 
 
@@ -64,15 +65,15 @@ async def take_status(
     service: Running, form: Form, home: Annotated[int, Query(ge=1, lt=2**31)], delivery: str, attempt: int
 ) -> TwiML:
     code = form.get("ErrorCode", "")
-    outcome = twilio_results.of_status(
+    result = twilio_results.of_status(
         form.get("MessageStatus") or form.get("CallStatus"),
         int(code) if code.isdecimal() else None,
         form.get("MessageSid") or form.get("CallSid", ""),
     )
     # The answer to our own request says "sent", and brings Twilio's time with it.
-    if outcome.status != "sent":
+    if result.status != "sent":
         with suppress(NotFoundError):
-            await service.commit_loop.change(
-                home, lambda h, now: results.finish(h, delivery, attempt, outcome, now)
+            await service.commit_loop.run(
+                home, lambda h, now: results.finish(h, delivery, attempt, result, now)
             )
     return TwiML("<Response/>")

@@ -12,16 +12,15 @@ from urllib.parse import quote, urlencode
 from msgspec.structs import replace
 from yarl import URL
 
-from app.channels.exchange import Exchange, Reply, SirenError
-from app.incidents.home import Siren
-from app.incidents.results import Outcome
+from app.channels.exchange import Exchange, HttpResponse, SirenError
+from app.domain.delivery import SendResult, Siren
 
 READ_BACK_AFTER_S = (0, 0.1, 0.4, 1.5)
 """ESPHome and Home Assistant answer before they act."""
 
 
 class Device(ABC):
-    """Both methods raise SirenError."""
+    """A relay that can be switched and asked for its state. Both raise SirenError."""
 
     make: str
     settings_to_check: str
@@ -31,7 +30,7 @@ class Device(ABC):
 
     @abstractmethod
     async def is_on(self) -> bool:
-        """Changes nothing."""
+        """Ask for its state, without changing it."""
 
     @abstractmethod
     async def switch(self, on: bool) -> bool:
@@ -44,7 +43,7 @@ class Device(ABC):
     def state(self, value: Any, on: Any = True, off: Any = False) -> bool:
         if value not in (on, off):
             detail = f"Its answer is not that of {self.make}. {self._advice()}"
-            raise SirenError(Outcome("failed", detail, no_effect=value is None))
+            raise SirenError(SendResult("failed", detail, no_effect=value is None))
         return bool(value == on)
 
     async def read_back(self, on: bool) -> bool:
@@ -55,7 +54,7 @@ class Device(ABC):
                     return on
             except SirenError as error:
                 # It took the order, so it may have acted, unless there is no such switch.
-                error.outcome = replace(error.outcome, no_effect=error.http_status == 404)
+                error.result = replace(error.result, no_effect=error.http_status == 404)
                 raise
         return not on
 
@@ -73,7 +72,7 @@ class Device(ABC):
                 detail = f"It answered HTTP {status}. {self._advice()}"
             else:
                 raise
-            raise SirenError(replace(error.outcome, detail=detail)) from None
+            raise SirenError(replace(error.result, detail=detail)) from None
 
     def _advice(self) -> str:
         return f"Check its `preset`, `url` and {self.settings_to_check}."
@@ -104,11 +103,11 @@ class ShellyGen2(Device):
             await self._call("Set", on=json.dumps(on))  # Answers only with the state before.
         except SirenError as error:
             if error.http_status == 500:  # How it refuses a relay that it does not have.
-                error.outcome = replace(error.outcome, no_effect=True)
+                error.result = replace(error.result, no_effect=True)
             raise
         return await self.read_back(on)
 
-    async def _call(self, method: str, **query: str) -> Reply:
+    async def _call(self, method: str, **query: str) -> HttpResponse:
         url = self.url(f"rpc/Switch.{method}", id=self.options.get("relay", 0), **query)
         return await self.exchange.ask("GET", url)
 
@@ -131,7 +130,7 @@ class Tasmota(Device):
         reply = await self.exchange.ask("GET", self.url("cm", **query), {"Referer": f"{self.base.origin()}/"})
         if "password" in str(reply.field("WARNING")):
             detail = "It refused the password. Check its `user` and `password`."
-            raise SirenError(Outcome("failed", detail, no_effect=True))
+            raise SirenError(SendResult("failed", detail, no_effect=True))
         alone = reply.field("POWER") if relay == 1 else None
         return self.state(reply.field(f"POWER{relay}") or alone, "ON", "OFF")
 
@@ -146,7 +145,7 @@ class ESPHome(Device):
         await self._ask("POST", "/turn_on" if on else "/turn_off")
         return await self.read_back(on)
 
-    async def _ask(self, method: str, action: str) -> Reply:
+    async def _ask(self, method: str, action: str) -> HttpResponse:
         """Firmware knows a switch by its name or, if older, by a slug, and an update must not silence it."""
         name = self.options["entity"]
         try:
@@ -158,14 +157,14 @@ class ESPHome(Device):
         return await self.exchange.ask(method, self.url(f"switch/{slug}{action}"))
 
 
-class HomeAssistant(Device):
+class HomeAssistantSwitch(Device):
     make, settings_to_check = "a Home Assistant switch or siren", "`entity`, such as siren.hall"
 
     async def is_on(self) -> bool:
         reply = await self._ask("GET", f"api/states/{quote(self.options['entity'], safe='')}")
         if (state := reply.field("state")) in ("unavailable", "unknown"):
             detail = f"Home Assistant says that it is {state}. Check the siren's power and radio."
-            raise SirenError(Outcome("retry", detail, unreachable=True))
+            raise SirenError(SendResult("retry", detail, unreachable=True))
         return self.state(state, "on", "off")
 
     async def switch(self, on: bool) -> bool:
@@ -173,7 +172,7 @@ class HomeAssistant(Device):
         await self._ask("POST", f"api/services/homeassistant/turn_{'on' if on else 'off'}", body)
         return await self.read_back(on)
 
-    async def _ask(self, method: str, path: str, body: str | None = None) -> Reply:
+    async def _ask(self, method: str, path: str, body: str | None = None) -> HttpResponse:
         headers = {"Authorization": f"Bearer {self.options['token']}", "Content-Type": "application/json"}
         return await self.exchange.ask(method, self.url(path), headers, body)
 
@@ -188,5 +187,5 @@ _MAKES: dict[str, type[Device]] = {
 
 def device_of(exchange: Exchange, siren: Siren) -> Device | None:
     """None for a siren that cannot be asked for its state."""
-    make = HomeAssistant if "token" in siren.options else _MAKES.get(siren.preset)
+    make = HomeAssistantSwitch if "token" in siren.options else _MAKES.get(siren.preset)
     return make(exchange, siren) if make else None

@@ -9,21 +9,20 @@ import msgspec
 from yarl import URL
 
 from app.channels.addresses import LINK_LOCAL, ForbiddenAddressError
-from app.incidents.home import Siren
-from app.incidents.results import Outcome
+from app.domain.delivery import SendResult, Siren
 
 MOST_REPLY_BYTES = 65_536
-NO_CONNECTION = Outcome(
+NO_CONNECTION = SendResult(
     "retry", "Cannot connect. Check its power, Wi-Fi and URL.", unreachable=True, no_effect=True
 )
 
 
 class SirenError(Exception):
-    def __init__(self, outcome: Outcome, http_status: int | None = None) -> None:
-        self.outcome, self.http_status = outcome, http_status
+    def __init__(self, result: SendResult, http_status: int | None = None) -> None:
+        self.result, self.http_status = result, http_status
 
 
-class Reply(msgspec.Struct):
+class HttpResponse(msgspec.Struct):
     status: int
     body: bytes
     challenge: str
@@ -37,7 +36,7 @@ class Reply(msgspec.Struct):
 
 
 class Exchange:
-    """Keep one for each device. It reuses its Digest nonce, of which a Shelly hands out only 32 an hour."""
+    """Makes one device's requests, and reuses its Digest nonce: a Shelly hands out only 32 an hour."""
 
     def __init__(self, session: aiohttp.ClientSession, siren: Siren) -> None:
         self._session = session
@@ -51,7 +50,7 @@ class Exchange:
         headers: Mapping[str, str] = {},
         body: str | None = None,
         read: bool = True,
-    ) -> Reply:
+    ) -> HttpResponse:
         """A 2xx reply, or SirenError. Basic shows the password, so it waits until Digest is not offered."""
         reply = await self._request(method, url, headers, body, read)
         if reply.status == 401 and self._password and "digest" not in reply.challenge:
@@ -72,7 +71,7 @@ class Exchange:
 
     async def _request(
         self, method: str, url: URL, headers: Mapping[str, str], body: str | None, read: bool
-    ) -> Reply:
+    ) -> HttpResponse:
         # The errors' own messages are left out, because they quote the URL and any password in it.
         try:
             async with self._session.request(
@@ -86,30 +85,34 @@ class Exchange:
                 content = b""
                 while read and (more := await response.content.read(MOST_REPLY_BYTES - len(content))):
                     content += more
-                return Reply(response.status, content, response.headers.get("WWW-Authenticate", "").lower())
+                return HttpResponse(
+                    response.status, content, response.headers.get("WWW-Authenticate", "").lower()
+                )
         except aiohttp.ClientSSLError:
-            outcome = Outcome(
+            result = SendResult(
                 "failed",
                 "Its TLS certificate is not trusted. Mend that, or use http:// at home.",
                 no_effect=True,
             )
         except aiohttp.ClientConnectorError as error:
             forbidden = isinstance(error.os_error, ForbiddenAddressError)
-            outcome = (
-                Outcome("failed", f"Not sent: {LINK_LOCAL}. Change its URL.", no_effect=True)
+            result = (
+                SendResult("failed", f"Not sent: {LINK_LOCAL}. Change its URL.", no_effect=True)
                 if forbidden
                 else NO_CONNECTION
             )
         except (aiohttp.ClientError, ValueError) as error:
-            outcome = Outcome("retry", f"The connection broke ({type(error).__name__}).")
-        raise SirenError(outcome)
+            result = SendResult("retry", f"The connection broke ({type(error).__name__}).")
+        raise SirenError(result)
 
 
-def _of_refusal(status: int) -> Outcome:
+def _of_refusal(status: int) -> SendResult:
     if 300 <= status < 400:
-        return Outcome("failed", f"It redirects (HTTP {status}), which is not followed. Give its final URL.")
+        return SendResult(
+            "failed", f"It redirects (HTTP {status}), which is not followed. Give its final URL."
+        )
     if status in (408, 429) or status >= 500:
-        return Outcome("retry", f"It answered HTTP {status}.")
-    return Outcome(
+        return SendResult("retry", f"It answered HTTP {status}.")
+    return SendResult(
         "failed", f"It refused the request (HTTP {status}). Check its URL and password.", no_effect=True
     )

@@ -1,4 +1,4 @@
-"""Tells contacts through Apprise, which blocks, and is heavy enough to import only if somebody uses it."""
+"""Notifies contacts through Apprise, which blocks, and is heavy enough to import only if somebody uses it."""
 
 import asyncio
 import logging
@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from app.channels.addresses import HIDDEN, LINK_LOCAL, is_forbidden
+from app.channels.channel import Channel, SendContext
 from app.channels.priorities import HIGHEST
-from app.incidents.home import Delivery
-from app.incidents.results import Outcome
+from app.domain.delivery import Contact, Delivery, SendResult
+from app.messages import message, render
+from app.settings import Settings
 
 if TYPE_CHECKING:
     from apprise import AppriseAsset, NotifyBase
@@ -24,28 +26,34 @@ ALWAYS_MARKDOWN = ("Discord", "Guilded", "Mattermost", "Zulip")
 _STATUS = re.compile(r"error=(\d{3})\b")
 
 
-class Push:
-    def __init__(self, public_base: str | None) -> None:
-        self._public = public_base
+class PushChannel(Channel):
+    name, written, escalates, trouble_parts = "push", True, True, ("push",)
+
+    def __init__(self, settings: Settings) -> None:
+        self._public = settings.public_base
         self._threads = ThreadPoolExecutor(MOST_AT_ONCE, "push")
         self._ready = False
 
-    def close(self) -> None:
+    @staticmethod
+    def address(contact: Contact) -> str | None:
+        return contact.apprise_url
+
+    async def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def prepare(self, urls: Iterable[str | None]) -> None:
-        """Loads Apprise if there is any URL, so that an alarm does not have to."""
-        if not self._ready and (url := next(filter(None, urls), None)):
+    async def prepare(self, addresses: Iterable[str | None]) -> None:
+        if not self._ready and (url := next(filter(None, addresses), None)):
             await asyncio.get_running_loop().run_in_executor(self._threads, problem_with, url)
             self._ready = True
 
-    async def send(self, url: str, delivery: Delivery) -> Outcome:
+    async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
+        url = delivery.address or ""
         link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
         return await asyncio.get_running_loop().run_in_executor(self._threads, _notify, url, delivery, link)
 
 
 def redact(url: str) -> str:
-    """Any part may be the secret: an ntfy topic is its own password."""
+    """Hide all but the scheme, since any part may be the secret: an ntfy topic is its own password."""
     return f"{url.partition('://')[0]}://{HIDDEN}"
 
 
@@ -97,42 +105,43 @@ def _name(service: "NotifyBase") -> str:
     return type(service).__name__.removeprefix("Notify")
 
 
-def _notify(url: str, delivery: Delivery, link: str | None) -> Outcome:
+def _notify(url: str, delivery: Delivery, link: str | None) -> SendResult:
     from apprise import Apprise, NotifyType
 
-    urgent = delivery.purpose == "alarm" or delivery.rousing
+    urgent = delivery.purpose == "alarm" or delivery.is_escalation
     service = _service(url, urgent)
     if service is None:
-        return Outcome("failed", "Apprise cannot use their `apprise_url`. Set it again.")
+        return SendResult("failed", "Apprise cannot use their `apprise_url`. Set it again.")
     service.optional = False  # Or `?optional=yes` would report a failure as a success.
     kinds = {"warning": NotifyType.WARNING, "trouble": NotifyType.WARNING}
-    body, body_format = _compose(service, delivery.text, link)
+    body, body_format = _compose(service, delivery, link)
     with Apprise(service, _asset()).notify(
         body,
-        "Hearthwatch ALARM" if delivery.purpose == "alarm" else "Hearthwatch",
+        render(message("push-title", purpose=delivery.purpose), delivery.language),
         NotifyType.FAILURE if urgent else kinds.get(delivery.purpose, NotifyType.INFO),
         body_format,
     ) as result:
         if result:
-            return Outcome("delivered", f"{service.service_name} took it.")
+            return SendResult("delivered", f"{service.service_name} took it.")
         # Apprise gives a reason only in its log, which may quote the URL. The status alone is safe.
         found = _STATUS.search(" ".join(entry.message for entry in result.logs()))
     status = int(found[1]) if found else 0
     lasting = 300 <= status < 500 and status not in (408, 429)
     why = f"answered HTTP {status}" if status else "could not be reached, or refused it"
-    return Outcome(
+    return SendResult(
         "failed" if lasting else "retry", f"{service.service_name} {why}. Check their `apprise_url`."
     )
 
 
-def _compose(service: "NotifyBase", text: str, link: str | None) -> tuple[str, str]:
+def _compose(service: "NotifyBase", delivery: Delivery, link: str | None) -> tuple[str, str]:
     """The body and its format. Names must not become markup or mentions, and the link must stay whole."""
     from apprise.conversion import convert_between
 
-    text = text.replace("@", "@\N{ZERO WIDTH SPACE}")
+    text = render(delivery.text, delivery.language).replace("@", "@\N{ZERO WIDTH SPACE}")
     markdown = service.resolve_format("text") == "markdown"
     if markdown or _name(service) in ALWAYS_MARKDOWN:
         text = convert_between("text", "markdown", text)  # type: ignore[no-untyped-call]
     if link:
-        text += f"\n[Acknowledge or hush]({link})" if markdown else f"\nAcknowledge or hush: {link}"
+        label = render(message("push-link"), delivery.language)
+        text += f"\n[{label}]({link})" if markdown else f"\n{label}: {link}"
     return text, "markdown" if markdown else "text"

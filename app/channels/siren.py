@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,21 +11,25 @@ from standardwebhooks.webhooks import Webhook
 from yarl import URL
 
 from app.channels.addresses import guarded_socket
+from app.channels.channel import Channel, Publish, SendContext
 from app.channels.devices import Device, device_of
 from app.channels.exchange import NO_CONNECTION, Exchange, SirenError
 from app.channels.names import SirenNames
-from app.incidents.home import Delivery, Home, Siren
-from app.incidents.results import Outcome
-
-Publish = Callable[[str, str], Awaitable[None]]
+from app.domain.delivery import Delivery, SendResult, Siren
+from app.messages import render
+from app.settings import Settings
 
 TIMEOUT_S = 5.0
-NO_BROKER = Outcome("not_set_up", "MQTT is not set up. Set HEARTHWATCH_MQTT_URL and restart.", no_effect=True)
+NO_BROKER = SendResult(
+    "not_set_up", "MQTT is not set up. Set HEARTHWATCH_MQTT_URL and restart.", no_effect=True
+)
 
 
-class Sirens:
-    def __init__(self, has_broker: bool = False) -> None:
-        self._has_broker = has_broker
+class SirenChannel(Channel):
+    name = "siren"
+
+    def __init__(self, settings: Settings) -> None:
+        self._has_broker = bool(settings.mqtt_url)
         # No limit on connections, or sirens that hang could use them all up. No keep-alive either:
         # small devices have few sockets, and drop idle ones without a word.
         self._names = SirenNames()
@@ -44,9 +48,9 @@ class Sirens:
         await self._session.close()
         await self._names.close()
 
-    async def send(
-        self, home: Home, siren: Siren, delivery: Delivery, now: float, publish: Publish | None = None
-    ) -> Outcome:
+    async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
+        siren, publish = delivery.device, context.publish
+        assert siren, "an order is claimed only with its siren"
         exchange, on = self._exchange(siren), delivery.siren == "on"
         if siren.preset == "mqtt":
             return await _publish(publish, siren, on) if publish else NO_BROKER
@@ -54,19 +58,19 @@ class Sirens:
             return await _in_time(_switch(device, on))
         if siren.preset == "http":
             return await _in_time(_request(exchange, siren, siren.options["on" if on else "off"]))
-        return await _in_time(_post_signed(exchange, home, siren, delivery, now))
+        return await _in_time(_post_signed(exchange, siren, delivery, context))
 
     async def check(self, siren: Siren) -> str | None:
         """What is wrong with its set-up, and how to mend it. Never sounds it."""
         fault = await self.fault(siren)
         return fault.detail if fault else None
 
-    async def fault(self, siren: Siren) -> Outcome | None:
+    async def fault(self, siren: Siren) -> SendResult | None:
         if siren.preset == "mqtt":
             return None if self._has_broker else NO_BROKER
         if device := device_of(self._exchange(siren), siren):
-            outcome = await _in_time(_query(device))
-            return None if outcome.status == "delivered" else outcome
+            result = await _in_time(_query(device))
+            return None if result.status == "delivered" else result
         urls = {siren.options.get(order, {}).get("url", siren.url) for order in ("on", "off")}
         return None if all([await self._connects(URL(url)) for url in urls]) else NO_CONNECTION
 
@@ -77,7 +81,7 @@ class Sirens:
         return self._exchanges[login]
 
     async def _connects(self, url: URL) -> bool:
-        """Nothing is sent, so nothing can sound."""
+        """Try a connection. Nothing is sent, so nothing can sound."""
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(TIMEOUT_S):
@@ -95,75 +99,77 @@ class Sirens:
         return False
 
 
-async def _in_time(work: Awaitable[Outcome]) -> Outcome:
+async def _in_time(work: Awaitable[SendResult]) -> SendResult:
     try:
         async with asyncio.timeout(TIMEOUT_S):
             return await work
     except TimeoutError:
-        return Outcome("retry", f"No answer in {TIMEOUT_S:g} s. Check its power and Wi-Fi.", unreachable=True)
+        return SendResult(
+            "retry", f"No answer in {TIMEOUT_S:g} s. Check its power and Wi-Fi.", unreachable=True
+        )
     except SirenError as error:
-        return error.outcome
+        return error.result
 
 
-async def _switch(device: Device, on: bool) -> Outcome:
+async def _switch(device: Device, on: bool) -> SendResult:
     with device.explained():
         is_on = await device.switch(on)
     if is_on != on:
-        return Outcome("retry", f"It took the order, but is still {'on' if is_on else 'off'}.")
-    return Outcome("delivered", f"It reports that it is {'on' if on else 'off'}.")
+        return SendResult("retry", f"It took the order, but is still {'on' if is_on else 'off'}.")
+    return SendResult("delivered", f"It reports that it is {'on' if on else 'off'}.")
 
 
-async def _query(device: Device) -> Outcome:
+async def _query(device: Device) -> SendResult:
     with device.explained():
         await device.is_on()
-    return Outcome("delivered", "It reports its state.")
+    return SendResult("delivered", "It reports its state.")
 
 
-async def _publish(publish: Publish, siren: Siren, on: bool) -> Outcome:
+async def _publish(publish: Publish, siren: Siren, on: bool) -> SendResult:
     payload = siren.options.get("on_payload", "ON") if on else siren.options.get("off_payload", "OFF")
     try:
         async with asyncio.timeout(TIMEOUT_S):
             await publish(siren.options["topic"], payload)
     except OSError:
-        return Outcome("retry", "The MQTT broker did not take it. Check the broker.", unreachable=True)
-    return Outcome("delivered", "The broker took it. That does not show that a siren is listening.")
+        return SendResult("retry", "The MQTT broker did not take it. Check the broker.", unreachable=True)
+    return SendResult("delivered", "The broker took it. That does not show that a siren is listening.")
 
 
-async def _request(exchange: Exchange, siren: Siren, order: dict[str, Any]) -> Outcome:
+async def _request(exchange: Exchange, siren: Siren, order: dict[str, Any]) -> SendResult:
     url = URL(order.get("url", siren.url))
     reply = await exchange.ask(
         order["method"], url, order["headers"], order.get("body"), read="expect" in order
     )
     if order.get("expect", "").encode() not in reply.body:
-        return Outcome("retry", f"It answered HTTP {reply.status}, but without the text in `expect`.")
-    return Outcome("delivered", f"Delivered (HTTP {reply.status}).")
+        return SendResult("retry", f"It answered HTTP {reply.status}, but without the text in `expect`.")
+    return SendResult("delivered", f"Delivered (HTTP {reply.status}).")
 
 
 async def _post_signed(
-    exchange: Exchange, home: Home, siren: Siren, delivery: Delivery, now: float
-) -> Outcome:
-    """Signed as Standard Webhooks describes."""
+    exchange: Exchange, siren: Siren, delivery: Delivery, context: SendContext
+) -> SendResult:
+    """Post the order, signed as Standard Webhooks describes."""
     body = json.dumps(
         {
             "siren": delivery.siren,
             "kind": delivery.kind,
             "test": delivery.purpose == "test",
-            "message": delivery.text,
-            "home": {"id": home.id, "name": home.name},
+            "message": render(delivery.text, delivery.language),
+            "home": {"id": context.home_id, "name": context.home_name},
             "incident_id": delivery.incident_id,
             "time": datetime.fromtimestamp(delivery.created_at, UTC).isoformat(),
         }
     )
-    signature = Webhook(siren.secret).sign(delivery.id, datetime.fromtimestamp(int(now), UTC), body)
+    signature = Webhook(siren.secret).sign(delivery.id, datetime.fromtimestamp(int(context.now), UTC), body)
     headers = {
         "content-type": "application/json",
         "webhook-id": delivery.id,
-        "webhook-timestamp": str(int(now)),
+        "webhook-timestamp": str(int(context.now)),
         "webhook-signature": signature,
     }
     reply = await exchange.ask("POST", URL(siren.url), headers, body, read=False)
     if siren.preset == "home_assistant":
-        return Outcome(
+        return SendResult(
             "delivered", "Home Assistant took it, as it would with a wrong webhook id. Test by ear."
         )
-    return Outcome("delivered", f"Delivered (HTTP {reply.status}).")
+    return SendResult("delivered", f"Delivered (HTTP {reply.status}).")

@@ -14,9 +14,8 @@ from twilio.twiml.voice_response import VoiceResponse
 
 from app.channels import twilio_results
 from app.channels.segments import compose
-from app.incidents.answers import Reply
-from app.incidents.home import Delivery
-from app.incidents.results import Outcome
+from app.domain.delivery import Delivery, Reply, SendResult
+from app.messages import message, render
 from app.settings import Settings
 
 TIMEOUT_S = 10.0
@@ -48,28 +47,24 @@ class Twilio:
     async def close(self) -> None:
         await self._http.close()
 
-    async def send(self, home_id: int, delivery: Delivery) -> Outcome:
-        """Twilio has no idempotency key, so a retry after a timeout can send twice. That beats never."""
-        options: dict[str, Any] = {"to": delivery.address, "from_": self._from}
-        if self._public:
-            query = f"home={home_id}&delivery={delivery.id}&attempt={delivery.attempts}"
-            options["status_callback"] = f"{self._public}/twilio/status?{query}"
-        if delivery.channel == "call":
-            return await _ask(
-                self._calls.create_async(twiml=self._speech(delivery), timeout=RING_S, **options)
-            )
+    async def text(self, home_id: int, delivery: Delivery) -> SendResult:
+        """Send a text. With no idempotency key, a retry after a timeout can send twice. That beats never."""
         link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
-        body = compose(delivery.text, delivery.link is not None, link)
-        valid_s = VALID_S.get(delivery.purpose, 3600)
+        body = compose(delivery.text, delivery.link is not None, link, delivery.language)
+        options, valid_s = self._options(home_id, delivery), VALID_S.get(delivery.purpose, 3600)
         return await _ask(self._messages.create_async(body=body, validity_period=valid_s, **options))
 
-    async def check(self, delivery: Delivery) -> Outcome | None:
-        """The final status, if there is one. A look-up that fails says nothing about the text itself."""
-        resource = self._calls if delivery.channel == "call" else self._messages
-        outcome = await _ask(resource(delivery.provider_id).fetch_async())
-        return outcome if outcome.provider_id and outcome.status != "sent" else None
+    async def call(self, home_id: int, delivery: Delivery) -> SendResult:
+        options = self._options(home_id, delivery)
+        return await _ask(self._calls.create_async(twiml=self._speech(delivery), timeout=RING_S, **options))
 
-    async def login_fault(self) -> Outcome | None:
+    async def poll(self, delivery: Delivery, is_call: bool) -> SendResult | None:
+        """Fetch the final status, if there is one. A look-up that fails says nothing of the delivery."""
+        resource = self._calls if is_call else self._messages
+        result = await _ask(resource(delivery.provider_id).fetch_async())
+        return result if result.provider_id and result.status != "sent" else None
+
+    async def login_fault(self) -> SendResult | None:
         """Why Twilio refuses the account, if it does. Sends nothing. Raises one of `FAILURES` if in doubt."""
         try:
             async with asyncio.timeout(TIMEOUT_S):
@@ -94,32 +89,37 @@ class Twilio:
         replies = []
         async with asyncio.timeout(TIMEOUT_S):
             stream = await self._messages.stream_async(to=self._from, date_sent_after=day, limit=MOST_REPLIES)
-            async for message in stream:
-                sent_at = _created(message)
+            async for item in stream:
+                sent_at = _created(item)
                 if sent_at is None or sent_at < since:
                     break  # Twilio lists the newest first.
-                replies.append(Reply(message.sid, message.from_, message.body or "", sent_at))
+                replies.append(Reply(item.sid, item.from_, item.body or "", sent_at))
         return replies[::-1]
 
     def signed(self, path_and_query: str, form: dict[str, str], signature: str) -> bool:
-        """Behind a proxy the request's own URL is not the one Twilio signed, so use the public one."""
+        """Check Twilio's signature against the public URL, since a proxy changes the request's own."""
         if not self._public or not signature.isascii():
             return False
         return bool(self._validator.validate(f"{self._public}{path_and_query}", form, signature))
 
+    def _options(self, home_id: int, delivery: Delivery) -> dict[str, Any]:
+        options = {"to": delivery.address, "from_": self._from}
+        if self._public:
+            query = f"home={home_id}&delivery={delivery.id}&attempt={delivery.attempts}"
+            options["status_callback"] = f"{self._public}/twilio/status?{query}"
+        return options
+
     def _speech(self, delivery: Delivery) -> str:
-        response = VoiceResponse()
-        if self._public and delivery.link:
-            gather = response.gather(num_digits=1, action=f"{self._public}/twilio/key?link={delivery.link}")
-            gather.say(f"Hearthwatch. {delivery.text} Press 1 to acknowledge, or 2 to hush.", loop=3)
-        else:
-            # Twilio can report a key press only to a public address.
-            how = " To acknowledge, text O K to this number." if delivery.link else ""
-            response.say(f"Hearthwatch. {delivery.text}{how}", loop=3)
+        speaker = response = VoiceResponse()
+        prompt = "call-answer-by-text" if delivery.link else "call"
+        if self._public and delivery.link:  # Twilio can report a key press only to a public address.
+            speaker = response.gather(num_digits=1, action=f"{self._public}/twilio/key?link={delivery.link}")
+            prompt = "call-answer-by-key"
+        speaker.say(render(message(prompt, text=delivery.text), delivery.language), loop=3)
         return str(response)
 
 
-async def _ask(request: Awaitable[Any]) -> Outcome:
+async def _ask(request: Awaitable[Any]) -> SendResult:
     try:
         # The SDK's asynchronous client ignores its own timeout.
         async with asyncio.timeout(TIMEOUT_S):
@@ -127,11 +127,11 @@ async def _ask(request: Awaitable[Any]) -> Outcome:
     except TwilioRestException as error:
         return twilio_results.of_refusal(error.status, error.code)
     except TimeoutError:
-        return Outcome("retry", f"Twilio did not answer in {TIMEOUT_S:g} s.")
+        return SendResult("retry", f"Twilio did not answer in {TIMEOUT_S:g} s.")
     except FAILURES as error:
-        return Outcome("retry", f"Cannot reach Twilio ({type(error).__name__}).")
+        return SendResult("retry", f"Cannot reach Twilio ({type(error).__name__}).")
     if not item.sid:
-        return Outcome(
+        return SendResult(
             "retry", "The answer was not Twilio's. Check HEARTHWATCH_TWILIO_BASE_URL and any proxy."
         )
     return twilio_results.of_status(item.status, getattr(item, "error_code", None), item.sid, _created(item))

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from app.incidents.results import Outcome
+from app.domain.delivery import SendResult
 
 
 class Fault(NamedTuple):
@@ -40,7 +40,7 @@ FAULTS = {
 }
 
 
-def of_refusal(http_status: int, code: int | None) -> Outcome:
+def of_refusal(http_status: int, code: int | None) -> SendResult:
     """Twilio would not take the request. That costs nothing, so it is tried until the account is mended."""
     passing = http_status in (408, 429) or http_status >= 500
     fault = FAULTS.get(code or 0) or Fault(
@@ -49,7 +49,7 @@ def of_refusal(http_status: int, code: int | None) -> Outcome:
         account="login" if http_status in (401, 403, 404) else None,
     )
     cause = f"Twilio error {code}" if code else f"HTTP {http_status}"
-    return Outcome(
+    return SendResult(
         "retry" if passing or fault.passing or fault.account else "failed",
         f"{fault.advice} ({cause})",
         unreachable=fault.phone,
@@ -57,18 +57,18 @@ def of_refusal(http_status: int, code: int | None) -> Outcome:
     )
 
 
-def of_status(status: str | None, code: int | None, sid: str, created: float | None = None) -> Outcome:
+def of_status(status: str | None, code: int | None, sid: str, created: float | None = None) -> SendResult:
     """Twilio took the text or call, and says how it stands."""
     if status in ("delivered", "read"):
-        return Outcome("delivered", "Delivered to the phone.", sid, created)
+        return SendResult("delivered", "Delivered to the phone.", sid, created)
     if status == "completed":
-        return Outcome("delivered", "Answered, perhaps by voicemail.", sid, created)
+        return SendResult("delivered", "Answered, perhaps by voicemail.", sid, created)
     if status in ("busy", "no-answer", "canceled") or (status == "failed" and sid.startswith("CA")):
-        return Outcome("failed", f"Not answered ({status}).", sid, created)
+        return SendResult("failed", f"Not answered ({status}).", sid, created)
     if status in ("undelivered", "failed"):
         fault = FAULTS.get(code or 0) or Fault("The carrier dropped it.", passing=True, phone=True)
         detail = f"Undelivered. {fault.advice} (Twilio error {code or 'unknown'})"
-        return Outcome(
+        return SendResult(
             "retry" if fault.passing else "failed", detail, sid, created, fault.phone, account=fault.account
         )
-    return Outcome("sent", "Twilio took it.", sid, created)
+    return SendResult("sent", "Twilio took it.", sid, created)

@@ -7,12 +7,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from app import messages
 from app.clock import Moment
 from app.devices.message import Message
+from app.domain.hazards import HAZARDS
 from app.domain.node import Node
 from app.incidents import answers, freshness, outbox, troubles, wording
 from app.incidents.home import Home, RefusedError
 from app.ingest.state import NodeState
+from app.messages import Text, render
 from app.runtime import replies
 from app.runtime.commit_loop import CommitLoop
 from app.storage.setup import NotFoundError
@@ -26,9 +29,9 @@ WHO = "Home Assistant"
 
 _BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(hush|test)")
 _ENTITIES: dict[str, tuple[str, dict[str, Any]]] = {
-    "fire": ("binary_sensor", {"name": "Fire", "device_class": "smoke"}),
-    "co": ("binary_sensor", {"name": "Carbon monoxide", "device_class": "carbon_monoxide"}),
-    "electrical": ("binary_sensor", {"name": "Electrical fault", "device_class": "safety"}),
+    **{
+        hazard: ("binary_sensor", {"device_class": traits.device_class}) for hazard, traits in HAZARDS.items()
+    },
     "problem": ("binary_sensor", {"name": "Problem", "device_class": "problem"}),
     "fire_probability": (
         "sensor",
@@ -54,19 +57,19 @@ class HomeAssistant:
         self._shown.clear()
 
     def take(self, message: Message) -> None:
-        """A retained command would act again at every reconnection, so it is ignored."""
+        """Act on a button, unless it is retained and so would act again at every reconnection."""
         button = _BUTTON.fullmatch(message.topic)
         if message.retained:
             return
         if message.topic == BIRTH and message.payload == b"online":
             self.start_afresh()
-        elif button and message.payload == b"PRESS" and int(button[1]) in self._commit_loop.cache.homes:
+        elif button and message.payload == b"PRESS" and int(button[1]) in self._commit_loop.homes:
             task = asyncio.create_task(self._press(int(button[1]), button[2], message))
             self._presses.add(task)
             task.add_done_callback(self._presses.discard)
 
     async def show(self) -> None:
-        homes, now = self._commit_loop.cache.homes, self._commit_loop.clock.now().monotonic
+        homes, now = self._commit_loop.homes, self._commit_loop.clock.now().monotonic
         for home_id in self._announced.keys() - homes.keys():
             for key in _ENTITIES:
                 await self._publish(_config_topic(home_id, key), "", True)
@@ -91,14 +94,14 @@ class HomeAssistant:
                 *(self._publish(_config_topic(home.id, key), _config(home, key), True) for key in _ENTITIES)
             )
         # Through the commit loop, since another replica may have taken the latest readings.
-        standing, state, at = await self._commit_loop.change(
+        standing, state, at = await self._commit_loop.run(
             home.id, lambda home, now: (_standing(home), _state(home, now), now.monotonic), every_node=True
         )
         self._shown[home.id] = standing, at
         await self._publish(f"hearthwatch/{home.id}/state", json.dumps(state), False)
 
     async def _press(self, home_id: int, button: str, message: Message) -> None:
-        def press(home: Home, now: Moment) -> str | None:
+        def press(home: Home, now: Moment) -> Text | None:
             home.changes()
             if not message.is_first(home.memory.presses):
                 return None
@@ -107,13 +110,13 @@ class HomeAssistant:
             try:
                 answers.test(home, home.sirens, home.contacts, False, now)
             except RefusedError as refusal:
-                return str(refusal)
-            return "Testing every siren and contact."
+                return refusal.text
+            return messages.message("answer-testing")
 
         with suppress(NotFoundError, OSError):
-            if answer := await self._commit_loop.change(home_id, press):
+            if answer := await self._commit_loop.run(home_id, press):
                 answer = await replies.confirmed(self._commit_loop, home_id, answer)
-                await self._publish(f"hearthwatch/{home_id}/answer", answer[:255], False)
+                await self._publish(f"hearthwatch/{home_id}/answer", render(answer)[:255], False)
 
 
 def _standing(home: Home) -> dict[str, Any]:
@@ -121,11 +124,9 @@ def _standing(home: Home) -> dict[str, Any]:
     incident = home.incident
     rooms = incident.rooms.values() if incident else ()
     hazards = {hazard for room in rooms for hazard in room.hazards}
-    problems = troubles.current(home)
+    problems = [render(trouble) for trouble in troubles.current(home)]
     return {
-        "fire": "ON" if "fire" in hazards else "OFF",
-        "co": "ON" if "co" in hazards else "OFF",
-        "electrical": "ON" if "electrical" in hazards else "OFF",
+        **{hazard: "ON" if hazard in hazards else "OFF" for hazard in HAZARDS},
         "problem": "ON" if problems else "OFF",
         "rooms": wording.room_names(home, wording.rooms_in_alarm(incident)) if incident else [],
         "problems": problems,
@@ -139,7 +140,7 @@ def _state(home: Home, now: Moment) -> dict[str, Any]:
     for node in home.nodes.values():
         state = home.logs[node.id].state if node.id in home.logs else NodeState()
         if not _is_known(home, node, state, now):
-            hazards = ("fire", "co") if node.kind == "room" else ("electrical",)
+            hazards = [hazard for hazard in HAZARDS if (hazard == "electrical") == (node.kind == "circuit")]
             shown |= {hazard: None for hazard in hazards if shown[hazard] == "OFF"}
         if node.kind == "room" and state.timeline.heard_at is not None:
             probabilities.append(state.fire_probability)
@@ -163,6 +164,8 @@ def _config(home: Home, key: str) -> str:
         "unique_id": f"hearthwatch_{home.id}_{key}",
         "device": {"identifiers": [f"hearthwatch_{home.id}"], "name": home.name, "model": "Hearthwatch"},
     }
+    if key in HAZARDS:
+        config["name"] = render(messages.message(f"hazard-{key}")).capitalize()
     if component == "button":
         config |= {"command_topic": f"{topic}/{key}", "qos": 1}
     elif key == "answer":
@@ -173,7 +176,7 @@ def _config(home: Home, key: str) -> str:
             "value_template": f"{{{{ value_json.{key} }}}}",
             "expire_after": EXPIRE_AFTER_S,
         }
-    if key in ("fire", "co", "problem"):
+    if component == "binary_sensor":
         name = "problems" if key == "problem" else "rooms"
         config["json_attributes_topic"] = f"{topic}/state"
         config["json_attributes_template"] = f"{{{{ {{'{name}': value_json.{name}}} | tojson }}}}"

@@ -2,49 +2,36 @@
 
 import re
 from collections.abc import Iterable, Set
+from functools import cache, partial
 from typing import Literal
 
-from msgspec import Struct
-
+from app.channels.phone import SmsChannel
+from app.channels.registry import CHANNELS
 from app.clock import Moment
+from app.domain.delivery import Contact, Delivery, Reply
 from app.incidents import lifecycle, links, outbox, troubles, wording
-from app.incidents.home import Contact, Delivery, Home, RefusedError
+from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
+from app.messages import LANGUAGES, Text, message, render
 
 Action = Literal["ack", "hush"]
 
-# Never STOP, CANCEL, END or QUIT: Twilio takes those as opting out of every later text.
-WORDS: dict[str, Action] = {
-    "ACK": "ack",
-    "ACKNOWLEDGE": "ack",
-    "OK": "ack",
-    "1": "ack",
-    "HUSH": "hush",
-    "2": "hush",
-}
+KEYS: dict[str, Action] = {"1": "ack", "2": "hush"}
 REMEMBERED_REPLIES = 200
-HUSHING = "The sirens are hushed as soon as they answer."
+HUSH_TAKEN = message("hush-taken")
 """All that is known as a hush is taken. `wording.hushed` says what came of it."""
 
 
-class Reply(Struct, frozen=True):
-    id: str
-    phone: str
-    body: str
-    sent_at: float | None = None
-    """By Twilio's clock; None for a reply that was passed on as it came."""
-
-
-def act(home: Home, action: Action, who: str, now: Moment, revision: int | None = None) -> str:
+def act(home: Home, action: Action, who: Text, now: Moment, revision: int | None = None) -> Text:
     """Take an answer, and say what came of it or why it was refused."""
     try:
         take(home, action, who, now, revision)
     except RefusedError as refusal:
-        return str(refusal)
-    return HUSHING if action == "hush" else acknowledged(home)
+        return refusal.text
+    return HUSH_TAKEN if action == "hush" else message("answer-acknowledged", home=home.name)
 
 
-def take(home: Home, action: Action, who: str, now: Moment, revision: int | None = None) -> None:
+def take(home: Home, action: Action, who: Text, now: Moment, revision: int | None = None) -> None:
     """Acknowledge or hush, or raise `RefusedError`. `revision` is the one that the sender saw, if known."""
     check_seen(home, who, now, revision)
     if action == "hush":
@@ -53,20 +40,27 @@ def take(home: Home, action: Action, who: str, now: Moment, revision: int | None
         lifecycle.acknowledge(home, who, now)
 
 
-def check_seen(home: Home, who: str, now: Moment, revision: int | None) -> None:
+def check_seen(home: Home, who: Text, now: Moment, revision: int | None) -> None:
     """Refuse an answer from someone who has not seen the alarm as it was last raised."""
     if home.incident and revision is not None and revision < home.incident.revision:
-        home.record(now, "reply", f"An answer from {who} was to an earlier alarm, and changes nothing.")
-        raise RefusedError(wording.outdated(home, home.incident))
+        home.record(now, "reply", message("event-outdated", who=who))
+        raise RefusedError(wording.alarm(home, home.incident, "refused-outdated"))
 
 
-def revision_at(incident: Incident | None, steady: float) -> int | None:
+def revision_at(incident: Incident | None, monotonic: float) -> int | None:
     """The latest revision that someone who answered at this time can have seen."""
-    return incident.revision - (steady < incident.revised_monotonic) if incident else None
+    return incident.revision - (monotonic < incident.revised_monotonic) if incident else None
 
 
-def acknowledged(home: Home) -> str:
-    return f"Acknowledged: the calls about {home.name} stop. The sirens stay as they are."
+@cache
+def reply_words() -> dict[str, Action]:
+    """Map the keys, and the reply words of every language, to their actions."""
+    return KEYS | {
+        word: action
+        for language in LANGUAGES
+        for action in KEYS.values()
+        for word in render(message(f"reply-words-{action}"), language).upper().split()
+    }
 
 
 def is_new(home: Home, reply: Reply) -> bool:
@@ -90,33 +84,33 @@ def take_reply(
     contact = next(contact for contact in home.contacts.values() if contact.phone == reply.phone)
     # Only the first word counts, and a digit only alone: "do not hush" and "2 still inside" must not hush.
     words = re.findall(r"\w+", reply.body.upper())
-    action = WORDS.get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
+    action = reply_words().get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
     meant = _homes_meant(words[1:] if has_several_homes else [], alarming)
-    texted = f"{contact.name} texted {reply.body[:160]!r}"
+    texted = partial(message, name=contact.name, body=repr(reply.body[:160]))
     if troubles.note_opt_out(home, contact, reply.body, now):
-        home.record(now, "reply", f"{texted}, which blocks every later text.")
+        home.record(now, "reply", texted("event-reply-opt-out"))
     elif not action or (action == "ack" and not home.incident) or (meant and home.id not in meant):
-        home.record(now, "reply", f"{texted}, which changes nothing.")
+        home.record(now, "reply", texted("event-reply-ignored"))
     elif alarming and not meant:
-        home.record(now, "reply", f"{texted}, and was asked for which home.")
-        question = f"Which of your homes? For {home.name}, reply {action.upper()} {home.id}."
-        outbox.notify_by("sms", home, contact, "answer", question, now)
+        home.record(now, "reply", texted("event-reply-ambiguous"))
+        question = message("answer-which-home", home=home.name, action=action, number=str(home.id))
+        outbox.notify_by(SmsChannel, home, contact, "answer", question, now)
     else:
         revision = _revision_seen(home, home.incident, contact, reply) if home.incident else None
-        answer = act(home, action, f"{contact.name} (by text)", now, revision)
-        if answer == HUSHING:
+        answer = act(home, action, message("who-by-text", name=contact.name), now, revision)
+        if answer == HUSH_TAKEN:
             return contact
-        outbox.notify_by("sms", home, contact, "answer", answer, now)
+        outbox.notify_by(SmsChannel, home, contact, "answer", answer, now)
     return None
 
 
 def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Reply) -> int | None:
-    """A reply cannot be to an alarm that was raised after it was sent, or whose text has yet to leave."""
+    """Give the revision that a reply answers: not one raised after it, or whose text has yet to leave."""
     if incident.revised_monotonic <= incident.opened_monotonic:
         return incident.revision
     link = links.sign(home, incident, contact)
     if any(
-        (d.channel, d.link) == ("sms", link) and d.status in ("pending", "sending")
+        (d.channel, d.link) == (SmsChannel.name, link) and d.status in ("pending", "sending")
         for d in home.deliveries.values()
     ):
         return incident.revision - 1
@@ -127,7 +121,7 @@ def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Repl
 
 
 def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
-    """Empty if in doubt: whoever burnt the toast in one home must not silence a fire in another.
+    """Give the homes that a reply is about, or none if in doubt, lest it silence a fire in another.
 
     A number names a home only when it is all that follows the first word. In "it is flat 2" it may not.
     """
@@ -140,17 +134,17 @@ def test(
     home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment
 ) -> list[Delivery]:
     if home.incident:
-        raise RefusedError("An incident is open. A test now could be mistaken for it.")
-    home.record(now, "test", "An admin started a test.")
-    text = wording.test(home)
+        raise RefusedError(message("refused-test"))
+    home.record(now, "test", message("event-test"))
+    text = message("test-notice", home=home.name)
     sirens = [home.sirens[i] for i in siren_ids if i in home.sirens]
     contacts = [home.contacts[i] for i in contact_ids if i in home.contacts]
     return [
         *(outbox.switch(home, siren, True, "test", text, now) for siren in sirens),
         *(
-            outbox.notify_by(channel, home, contact, "test", text, now, rousing=call and channel == "push")
+            outbox.notify_by(channel, home, contact, "test", text, now, None, call and channel.escalates)
             for contact in contacts
-            for channel in contact.channels
+            for channel in CHANNELS.values()
+            if channel.address(contact) and (channel.written or (call and channel.escalates))
         ),
-        *(outbox.notify_by("call", home, c, "test", text, now) for c in contacts if call and c.phone),
     ]

@@ -1,32 +1,27 @@
-"""Tells everyone, then calls tier after tier until somebody answers."""
+"""Notifies everyone, then calls tier after tier until somebody answers."""
 
+from app.channels.registry import CHANNELS, ChannelType, escalating_channels, written_channels
 from app.clock import Moment
+from app.domain.delivery import Contact, Delivery
 from app.incidents import links, outbox, wording
-from app.incidents.home import Channel, Contact, Delivery, Home
+from app.incidents.home import Home
 from app.incidents.incident import Incident
+from app.messages import message
 
 ROUNDS = 3
 
 
-def text_everyone(home: Home, incident: Incident, now: Moment, lead: str = "") -> None:
-    incident.told.clear()
-    text_the_untold(home, incident, now, lead)
-
-
-def text_the_untold(home: Home, incident: Incident, now: Moment, lead: str = "") -> None:
-    """That includes a contact who was added, or whose number was mended, in mid-incident."""
+def notify_contacts(home: Home, incident: Incident, now: Moment, code: str = "alarm") -> None:
+    """Send the alarm to each address that has not had it, such as one added in mid-incident."""
     for contact in home.contacts.values():
-        for channel in contact.channels:
-            # An Apprise URL is a secret, so the link that is made from it stands in for it.
-            push_link = links.sign(home, incident, contact, channel) if channel == "push" else None
-            key = push_link or f"{contact.id} {contact.phone}"
-            if key not in incident.told:
-                incident.told.append(key)
+        for channel in written_channels(contact):
+            link = links.sign(home, incident, contact, channel)
+            key, released_keys = f"{channel.name} {link}", (link, f"{contact.id} {channel.address(contact)}")
+            if {key, *released_keys}.isdisjoint(incident.notified):
+                incident.notified.append(key)
                 home.save(incident)
-                link = push_link or links.sign(home, incident, contact)
-                outbox.notify_by(
-                    channel, home, contact, "alarm", wording.alarm(home, incident, lead), now, link
-                )
+                text = wording.alarm(home, incident, code)
+                outbox.notify_by(channel, home, contact, "alarm", text, now, link)
 
 
 def start(home: Home, incident: Incident, now: Moment) -> None:
@@ -45,64 +40,55 @@ def call_next_tier(home: Home, incident: Incident, now: Moment) -> None:
     home.save(incident)
     if incident.escalations >= ROUNDS * len(tiers):
         incident.escalation_due = None
-        home.record(now, "escalation", "Nobody has acknowledged, and there is nobody left to call.")
+        home.record(now, "escalation", message("event-escalation-over"))
         return
     tier = tiers[incident.escalations % len(tiers)]
     incident.escalations += 1
     incident.escalation_due = now.monotonic + home.escalate_after_s
-    home.record(now, "escalation", f"Nobody has acknowledged: calling tier {tier}.")
+    home.record(now, "escalation", message("event-escalation", tier=tier))
     reachable = False
     for contact in home.contacts.values():
-        if contact.tier == tier:
-            _call(home, incident, contact, now)
-            reachable |= _push_again(home, incident, contact, now) or bool(contact.phone)
+        for channel in escalating_channels(contact) if contact.tier == tier else ():
+            # A call that is still being tried may yet be answered. A written notice that is stuck may not.
+            reachable |= _escalate(channel, home, incident, contact, now) or not channel.written
     if not reachable and incident.escalations < len(tiers):
         call_next_tier(home, incident, now)
 
 
 def move_on(home: Home, failed: Delivery, now: Moment) -> None:
-    """A text that fails becomes a call at once, and a tier whose calls all fail gives way to the next."""
+    """Turn a failed text into a call at once, and pass over a tier whose calls have all failed."""
     incident = home.incident
     if not incident or incident.id != failed.incident_id or incident.escalation_due is None:
         return
-    if failed.channel == "push" and not failed.rousing:
-        return
-    if failed.channel == "sms":
-        contact = home.contacts.get(failed.target_id)
-        if contact and contact.id not in incident.called_early:
+    if not _is_escalation(failed):
+        contact, fallback = home.contacts.get(failed.target_id), CHANNELS[failed.channel].fallback
+        if contact and fallback and contact.id not in incident.called_early:
             incident.called_early.append(contact.id)
             home.save(incident)
-            _call(home, incident, contact, now)
+            _escalate(CHANNELS[fallback], home, incident, contact, now)
     # Only in the first round, or an outage at Twilio would use up every round in a second.
     elif incident.escalations < len({c.tier for c in home.contacts.values()}) and not _calls(home, incident):
         call_next_tier(home, incident, now)
 
 
-def _call(home: Home, incident: Incident, contact: Contact, now: Moment) -> None:
-    if contact.phone and not _trying(home, incident, contact, "call"):
-        link = links.sign(home, incident, contact)
-        outbox.notify_by("call", home, contact, "alarm", wording.alarm(home, incident), now, link)
-
-
-def _push_again(home: Home, incident: Incident, contact: Contact, now: Moment) -> bool:
-    """Not while an earlier push has yet to get through."""
-    if not contact.apprise_url or _trying(home, incident, contact, "push"):
+def _escalate(channel: ChannelType, home: Home, incident: Incident, contact: Contact, now: Moment) -> bool:
+    """Queue a call or its like, unless an earlier one has yet to get through. True if it did."""
+    if not channel.address(contact) or any(
+        (d.channel, d.target_id, d.incident_id) == (channel.name, contact.id, incident.id)
+        and d.status != "sent"
+        for d in home.deliveries.values()
+    ):
         return False
-    text, link = wording.alarm(home, incident, "UNANSWERED: "), links.sign(home, incident, contact, "push")
-    outbox.notify_by("push", home, contact, "alarm", text, now, link, rousing=True)
+    text = wording.alarm(home, incident, "alarm-unanswered" if channel.written else "alarm")
+    link = links.sign(home, incident, contact, channel)
+    outbox.notify_by(channel, home, contact, "alarm", text, now, link, is_escalation=True)
     return True
 
 
-def _trying(home: Home, incident: Incident, contact: Contact, channel: Channel) -> bool:
-    return any(
-        (d.channel, d.target_id, d.incident_id) == (channel, contact.id, incident.id) and d.status != "sent"
-        for d in home.deliveries.values()
-    )
+def _is_escalation(delivery: Delivery) -> bool:
+    channel = CHANNELS[delivery.channel]
+    return delivery.is_escalation or (channel.escalates and not channel.written)
 
 
 def _calls(home: Home, incident: Incident) -> list[Delivery]:
-    return [
-        d
-        for d in home.deliveries.values()
-        if (d.channel == "call" or d.rousing) and d.incident_id == incident.id
-    ]
+    return [d for d in home.deliveries.values() if _is_escalation(d) and d.incident_id == incident.id]

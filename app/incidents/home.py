@@ -2,102 +2,29 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Any, Literal
 
-import msgspec
 from msgspec import Struct
-from yarl import URL
 
 from app.clock import Moment
-from app.domain.hazards import Hazard
+from app.domain.delivery import Contact, Delivery, Siren
 from app.domain.node import Node
 from app.incidents.incident import Incident
 from app.ingest.heard import Heard
 from app.ingest.state import NodeLog
-
-Channel = Literal["siren", "sms", "call", "push"]
-Purpose = Literal["alarm", "hush", "all_clear", "warning", "trouble", "answer", "test"]
-Status = Literal["pending", "sending", "sent", "delivered", "failed", "not_set_up", "cancelled"]
+from app.messages import Text, render
 
 
 class RefusedError(Exception):
     """What was asked for would be unsafe or makes no sense now. The message says why."""
 
+    def __init__(self, text: Text) -> None:
+        super().__init__(render(text))
+        self.text = text
+
 
 def new_id(prefix: str) -> str:
-    """Made without the database, so that a fire can be handled while that is down."""
+    """Make an id without the database, so that a fire can be handled while that is down."""
     return f"{prefix}_{secrets.token_hex(8)}"
-
-
-class Contact(Struct, frozen=True):
-    id: int
-    name: str
-    phone: str | None
-    tier: int = 1
-    warnings: bool = False
-    troubles: bool = True
-    apprise_url: str | None = None
-
-    def address(self, channel: Channel) -> str | None:
-        return self.apprise_url if channel == "push" else self.phone
-
-    @property
-    def channels(self) -> list[Channel]:
-        """Those that everything they are told goes to."""
-        written: tuple[Channel, ...] = ("sms", "push")
-        return [channel for channel in written if self.address(channel)]
-
-
-class Siren(Struct, frozen=True):
-    id: int
-    name: str
-    url: str
-    secret: str
-    preset: str = "webhook"
-    options: dict[str, Any] = {}
-
-    @property
-    def output(self) -> tuple[object, ...]:
-        """Identifies what is switched. Its name, its passwords and its "off" are no part of that."""
-        options, request = self.options, self.options.get("on", {})
-        return (
-            self.preset,
-            str(URL(request.get("url", self.url)).with_user(None)).rstrip("/") if self.url else "",
-            request.get("body"),
-            options.get("relay", 1 if self.preset == "tasmota" else 0),
-            options.get("entity"),
-            options.get("topic"),
-            options.get("on_payload", "ON"),
-        )
-
-
-class Delivery(Struct):
-    id: str
-    channel: Channel
-    target_id: int
-    target_name: str
-    purpose: Purpose
-    text: str
-    created_at: float
-    due: float | None
-    """When to try it, take it over or ask after it next. None once there is nothing left to do."""
-    give_up_due: float
-    incident_id: str | None = None
-    kind: Hazard | None = None
-    siren: Literal["on", "off"] | None = None
-    link: str | None = None
-    status: Status = "pending"
-    attempts: int = 0
-    checks: int = 0
-    superseded: bool = False
-    detail: str = ""
-    provider_id: str | None = None
-    rousing: bool = False
-    """A push that does the job of a call."""
-    device: Siren | None = None
-    """The siren that an order is for, as it was set up. Kept only until it is finished, as is `address`."""
-    address: str | None = None
-    """The phone number or Apprise URL of a message's latest attempt."""
 
 
 class Event(Struct, frozen=True):
@@ -106,13 +33,13 @@ class Event(Struct, frozen=True):
     id: str
     at: float
     kind: str
-    detail: str
+    detail: Text
     incident_id: str | None = None
     delivery_id: str | None = None
 
 
 class Trouble(Struct):
-    text: str
+    text: Text
     relapse: bool = False
     mended: bool = False
     due: float | None = None
@@ -160,7 +87,7 @@ class Home:
     unsaved: Unsaved | None = None
 
     def changes(self) -> Unsaved:
-        """Call this on every change, so that it is stored."""
+        """Mark the home as changed, and give what is yet to be stored."""
         if self.unsaved is None:
             self.unsaved = Unsaved()
         return self.unsaved
@@ -171,7 +98,7 @@ class Home:
         else:
             self.changes().deliveries[item.id] = item
 
-    def record(self, now: Moment, kind: str, detail: str, delivery: Delivery | None = None) -> None:
+    def record(self, now: Moment, kind: str, detail: Text, delivery: Delivery | None = None) -> None:
         incident_id = delivery.incident_id if delivery else self.incident.id if self.incident else None
         event = Event(new_id("evt"), now.wall, kind, detail, incident_id, delivery.id if delivery else None)
         self.changes().events.append(event)
@@ -179,7 +106,3 @@ class Home:
     def wake_by(self, due: float | None) -> None:
         if due is not None and (self.due is None or due < self.due):
             self.due = due
-
-
-def copy(delivery: Delivery) -> Delivery:
-    return msgspec.structs.replace(delivery)

@@ -3,13 +3,14 @@
 from msgspec import Struct, field
 
 from app.domain.hazards import Hazard
+from app.messages import Text
 
 
 class Room(Struct):
     """A node that has alarmed in an incident."""
 
     name: str
-    reason: str
+    reason: Text
     hazards: list[Hazard] = []
     danger: bool = True
     over_limit: bool = False
@@ -28,8 +29,9 @@ class Incident(Struct):
     opened_monotonic: float = field(default=0.0, name="opened_steady")
     close_due: float | None = None
     rooms: dict[int, Room] = {}
-    told: list[str] = []
-    acknowledged_by: str | None = None
+    notified: list[str] = field(default_factory=list, name="told")
+    """The channel and link of each notice of this revision. Older records hold a link, or an id and phone."""
+    acknowledged_by: Text | None = None
     hush_due: float | None = None
     sirens_due: float | None = None
     escalation_due: float | None = None
@@ -40,7 +42,7 @@ class Incident(Struct):
     twilio_revised: tuple[int, float] | None = None
     """A revision, and when its first text or call left, by Twilio's clock."""
     closed_at: float | None = None
-    closed_by: str | None = None
+    closed_by: Text | None = None
     revision: int = 0
     """Counts the times that the alarm was raised. An answer covers the revision that its sender saw."""
     revised_monotonic: float = 0.0

@@ -3,11 +3,14 @@
 import secrets
 
 from app.clock import Moment
+from app.domain.delivery import Purpose
+from app.domain.hazards import gravest
 from app.domain.node import Node
 from app.domain.verdict import Verdict
 from app.incidents import escalation, outbox, wording
-from app.incidents.home import Home, Purpose, RefusedError, new_id
+from app.incidents.home import Home, RefusedError, new_id
 from app.incidents.incident import Incident, Room
+from app.messages import Text, message, render
 
 HUSH_S = 600.0
 CLEAR_AIR_S = 120.0
@@ -25,7 +28,7 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
         )
         incident.opened_monotonic = now.monotonic
         for delivery in list(home.deliveries.values()):
-            if delivery.purpose in ("warning", "all_clear") and delivery.channel != "siren":
+            if delivery.purpose in ("warning", "all_clear") and not delivery.siren:
                 outbox.cancel(home, delivery, "An alarm replaced it.")
 
     room = incident.rooms.setdefault(node.id, Room(node.name, verdict.reason))
@@ -43,15 +46,15 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
     room.name, room.severity = node.name, severity
     room.hazards += hazards
     room.danger, room.cleared, room.over_limit = True, False, verdict.over_limit
-    incident.kind = wording.gravest(incident.kind, *hazards)
+    incident.kind = gravest(incident.kind, *hazards)
     incident.close_due = now.monotonic + SHORTEST_INCIDENT_S
     home.save(incident)
     if hazards or grown:
         room.reason = verdict.reason
-        home.record(now, "alarm", f"{node.name}: {verdict.reason}")
+        home.record(now, "alarm", message("event-verdict", room=node.name, reason=room.reason))
     if is_news:
         incident.acknowledged_by = None
-        _raise(home, incident, now, "" if opening else "WORSE: ")
+        _raise(home, incident, now, "alarm" if opening else "alarm-worse")
 
 
 def calm(home: Home, node: Node, clear_for: float, now: Moment) -> None:
@@ -63,41 +66,39 @@ def calm(home: Home, node: Node, clear_for: float, now: Moment) -> None:
         room.danger, room.over_limit, room.cleared, room.severity = False, False, cleared, {}
         home.save(incident)
         if cleared:
-            home.record(now, "clear", f"{node.name} has read clear air for 2 minutes.")
+            home.record(now, "clear", message("event-clear", room=node.name))
 
 
-def acknowledge(home: Home, who: str, now: Moment) -> None:
+def acknowledge(home: Home, who: Text, now: Moment) -> None:
     incident = _open(home)
     if incident.acknowledged_by is None:
         incident.acknowledged_by = who
-        escalation.stop(home, incident, f"{who} acknowledged.")
+        escalation.stop(home, incident, f"{render(who)} acknowledged.")
         home.save(incident)
-        home.record(now, "acknowledged", f"Acknowledged by {who}.")
+        home.record(now, "acknowledged", message("event-acknowledged", who=who))
 
 
-def hush(home: Home, who: str, now: Moment) -> None:
-    """The stop goes out whatever our record says of the sirens, even with no incident open."""
+def hush(home: Home, who: Text, now: Moment) -> None:
+    """Order every siren off, whatever our record says of it, and even with no incident open."""
     incident = home.incident
     if incident:
         for room in incident.rooms.values():
             if room.over_limit:
-                home.record(
-                    now, "hush_refused", f"{who} asked to hush, but {room.name} is past a fixed limit."
-                )
-                raise RefusedError(f"Not hushed: {room.name} is at a dangerous level. Get everyone out.")
+                home.record(now, "hush_refused", message("event-hush-refused", who=who, room=room.name))
+                raise RefusedError(message("refused-hush", room=room.name))
         incident.hush_due, incident.sirens_due = now.monotonic + HUSH_S, None
-        escalation.stop(home, incident, f"{who} hushed the alarm.")
+        escalation.stop(home, incident, f"{render(who)} hushed the alarm.")
         home.save(incident)
-    home.record(now, "hushed", f"Hushed by {who}.")
-    _silence(home, "hush", f"Hushed by {who}.", now)
+    home.record(now, "hushed", message("event-hushed", who=who))
+    _silence(home, "hush", message("event-hushed", who=who), now)
 
 
-def close(home: Home, why: str, now: Moment) -> None:
+def close(home: Home, why: Text, now: Moment) -> None:
     incident = _open(home)
     incident.closed_at, incident.closed_by, incident.hush_due = now.wall, why, None
     escalation.stop(home, incident, "The incident ended.")
     home.save(incident)
-    home.record(now, "closed", f"Ended: {why}.")
+    home.record(now, "closed", message("event-closed", why=why))
     text = wording.all_clear(home, incident)
     _silence(home, "all_clear", text, now)
     for contact in home.contacts.values():
@@ -112,14 +113,14 @@ def advance(home: Home, now: Moment) -> None:
         return
     rooms = incident.rooms.values()
     if all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.monotonic:
-        close(home, "the air has been clear for 2 minutes", now)
+        close(home, message("closed-clear-air"), now)
         return
 
     # A hush that runs out while the air is clearing holds until danger returns.
     hush_due = incident.hush_due if any(room.danger for room in rooms) else None
     if hush_due is not None and hush_due <= now.monotonic:
-        _raise(home, incident, now, "STILL: ")
-    escalation.text_the_untold(home, incident, now)
+        _raise(home, incident, now, "alarm-still")
+    escalation.notify_contacts(home, incident, now)
     if incident.escalation_due is not None and incident.escalation_due <= now.monotonic:
         escalation.call_next_tier(home, incident, now)
     if incident.sirens_due is not None and incident.sirens_due <= now.monotonic:
@@ -131,7 +132,7 @@ def advance(home: Home, now: Moment) -> None:
 
 
 def sound(home: Home, incident: Incident, now: Moment) -> None:
-    """Sent again and again, for a siren that lost power, timed out or was added since."""
+    """Order every siren on. It is repeated, for one that lost power, timed out or was added since."""
     for siren in home.sirens.values():
         trying = any(
             order.siren == "on" and order.incident_id == incident.id and not order.superseded
@@ -144,22 +145,23 @@ def sound(home: Home, incident: Incident, now: Moment) -> None:
     home.wake_by(incident.sirens_due)
 
 
-def _raise(home: Home, incident: Incident, now: Moment, lead: str) -> None:
+def _raise(home: Home, incident: Incident, now: Moment, code: str) -> None:
     incident.revision, incident.revised_monotonic = incident.revision + 1, now.monotonic
     if incident.hush_due is not None:
         incident.hush_due = None
-        home.record(now, "hush_ended", "The hush is over, and the danger is not.")
+        home.record(now, "hush_ended", message("event-hush-ended"))
     sound(home, incident, now)
-    escalation.text_everyone(home, incident, now, lead)
+    incident.notified.clear()
+    escalation.notify_contacts(home, incident, now, code)
     escalation.start(home, incident, now)
 
 
-def _silence(home: Home, purpose: Purpose, text: str, now: Moment) -> None:
+def _silence(home: Home, purpose: Purpose, text: Text, now: Moment) -> None:
     for siren in home.sirens.values():
         outbox.switch(home, siren, False, purpose, text, now)
 
 
 def _open(home: Home) -> Incident:
     if home.incident is None:
-        raise RefusedError("This incident has already ended.")
+        raise RefusedError(message("refused-ended"))
     return home.incident

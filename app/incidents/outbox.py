@@ -1,42 +1,47 @@
 """Queues deliveries, and hands out those that are due."""
 
+from msgspec.structs import replace
+
+from app.channels.registry import CHANNELS, ChannelType, written_channels
+from app.channels.siren import SirenChannel
 from app.clock import Moment
+from app.domain.delivery import Contact, Delivery, Purpose, Siren, Status
 from app.incidents import outputs
-from app.incidents.home import Channel, Contact, Delivery, Home, Purpose, Siren, Status, copy, new_id
+from app.incidents.home import Home, new_id
+from app.messages import Message, Text, message
 
 LEASE_S = 5.0
 """A sender renews its lease while it works. If it dies, the delivery is taken over after this long."""
 KEEP_TRYING_S = 24 * 3600.0
 SHORT_LIVED_S = 300.0
 CHECK_AFTER_S = (2, 3, 5, 10, 10, 30, 30, 60, 150, 300)
-_NOUNS = {"sms": "Text", "call": "Call", "push": "Push"}
 
 
-def notify(home: Home, contact: Contact, purpose: Purpose, text: str, now: Moment) -> list[Delivery]:
-    return [notify_by(channel, home, contact, purpose, text, now) for channel in contact.channels]
+def notify(home: Home, contact: Contact, purpose: Purpose, text: Text, now: Moment) -> list[Delivery]:
+    return [notify_by(channel, home, contact, purpose, text, now) for channel in written_channels(contact)]
 
 
 def notify_by(
-    channel: Channel,
+    channel: ChannelType,
     home: Home,
     contact: Contact,
     purpose: Purpose,
-    text: str,
+    text: Text,
     now: Moment,
     link: str | None = None,
-    rousing: bool = False,
+    is_escalation: bool = False,
 ) -> Delivery:
     delivery = _queue(home, channel, contact, purpose, text, now)
-    delivery.link, delivery.rousing = link, rousing
+    delivery.link, delivery.is_escalation = link, is_escalation
     return delivery
 
 
-def switch(home: Home, siren: Siren, on: bool, purpose: Purpose, text: str, now: Moment) -> Delivery:
+def switch(home: Home, siren: Siren, on: bool, purpose: Purpose, text: Text, now: Moment) -> Delivery:
     """Order a siren on or off. That ends every earlier order, so a late retry cannot undo this one."""
     for earlier in _orders_for_output(home, siren):
         if earlier.target_id == siren.id:
             cancel(home, earlier, "A later order replaced it.")
-    delivery = _queue(home, "siren", siren, purpose, text, now)
+    delivery = _queue(home, SirenChannel, siren, purpose, text, now)
     delivery.siren, delivery.device = "on" if on else "off", siren
     return delivery
 
@@ -50,11 +55,11 @@ def release_outputs(home: Home, now: Moment) -> None:
         if not outputs.configured(home, siren) and not any(
             order.siren == "off" and not order.superseded for order in _orders_for_output(home, siren)
         ):
-            switch(home, siren, False, "hush", f"{siren.name} was changed or removed.", now)
+            switch(home, siren, False, "hush", message("siren-removed", name=siren.name), now)
 
 
 def orders(home: Home, siren_id: int) -> list[Delivery]:
-    return [d for d in home.deliveries.values() if d.channel == "siren" and d.target_id == siren_id]
+    return [d for d in home.deliveries.values() if d.siren and d.target_id == siren_id]
 
 
 def sirens_not_off(home: Home) -> list[str]:
@@ -64,7 +69,7 @@ def sirens_not_off(home: Home) -> list[str]:
 
 
 def cancel(home: Home, delivery: Delivery, why: str) -> None:
-    """What is on its way cannot be called back, but it will not be tried again."""
+    """Cancel a delivery. One that is on its way cannot be called back, but is not tried again."""
     if delivery.status == "pending":
         settle(home, delivery, "cancelled", why)
     else:
@@ -89,7 +94,7 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
     """Copies of the deliveries to act on now: to send if `sending`, to ask after if `sent`."""
     claimed = []
     for delivery in home.deliveries.values():
-        if delivery.channel == "siren":
+        if delivery.siren:
             _update_order(home, delivery, now)
     release_outputs(home, now)
     for delivery in list(home.deliveries.values()):
@@ -101,18 +106,23 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
                 continue
             delivery.checks += 1
             put_off(home, delivery, now.monotonic + CHECK_AFTER_S[delivery.checks])
-            claimed.append(copy(delivery))
+            claimed.append(replace(delivery))
         elif delivery.superseded:
             settle(home, delivery, "cancelled", "It was no longer needed.")
         elif not (delivery.device or contact_address(home, delivery)):
             settle(home, delivery, "cancelled", f"{delivery.target_name}, or this channel, was removed.")
         elif not _must_wait(home, delivery):
             if delivery.status == "sending":
-                home.record(now, "delivery", f"{describe(delivery)}: interrupted, trying again.", delivery)
+                home.record(
+                    now,
+                    "delivery",
+                    message("event-delivery-interrupted", delivery=describe(delivery)),
+                    delivery,
+                )
             delivery.status, delivery.address = "sending", contact_address(home, delivery)
             delivery.attempts += 1
             put_off(home, delivery, now.monotonic + LEASE_S)
-            claimed.append(copy(delivery))
+            claimed.append(replace(delivery))
     return claimed
 
 
@@ -122,16 +132,16 @@ def renew(home: Home, claimed: Delivery, now: Moment) -> None:
         put_off(home, delivery, now.monotonic + LEASE_S)
 
 
-def describe(delivery: Delivery) -> str:
-    if delivery.channel == "siren":
-        return f'"{delivery.siren}" to {delivery.target_name}'
-    return f"{_NOUNS[delivery.channel]} to {delivery.target_name}"
+def describe(delivery: Delivery) -> Message:
+    if delivery.siren:
+        return message("delivery-order", order=delivery.siren, name=delivery.target_name)
+    return message("delivery-notice", channel=delivery.channel, name=delivery.target_name)
 
 
 def contact_address(home: Home, delivery: Delivery) -> str | None:
     """Where a message would go now. Unlike an order, it follows its contact to a corrected address."""
-    contact = None if delivery.channel == "siren" else home.contacts.get(delivery.target_id)
-    return contact.address(delivery.channel) if contact else None
+    contact = home.contacts.get(delivery.target_id)
+    return CHANNELS[delivery.channel].address(contact) if contact else None
 
 
 def _update_order(home: Home, order: Delivery, now: Moment) -> None:
@@ -147,13 +157,13 @@ def _orders_for_output(home: Home, siren: Siren) -> list[Delivery]:
     return [
         order
         for order in home.deliveries.values()
-        if order.channel == "siren"
+        if order.siren
         and (order.device.output == siren.output if order.device else order.target_id == siren.id)
     ]
 
 
 def _must_wait(home: Home, delivery: Delivery) -> bool:
-    """Good news never overtakes the alarm it ends. An alarm waits for nothing."""
+    """Whether this is good news that would overtake the alarm it ends. An alarm waits for nothing."""
     if delivery.siren == "off" and delivery.device:
         return any(order.siren == "on" for order in _orders_for_output(home, delivery.device))
     return delivery.purpose == "all_clear" and any(
@@ -166,12 +176,12 @@ def _must_wait(home: Home, delivery: Delivery) -> bool:
 
 
 def _queue(
-    home: Home, channel: Channel, target: Contact | Siren, purpose: Purpose, text: str, now: Moment
+    home: Home, channel: ChannelType, target: Contact | Siren, purpose: Purpose, text: Text, now: Moment
 ) -> Delivery:
-    lifetime = SHORT_LIVED_S if purpose in ("warning", "answer") or channel == "call" else KEEP_TRYING_S
+    lifetime = SHORT_LIVED_S if purpose in ("warning", "answer") or channel.short_lived else KEEP_TRYING_S
     delivery = Delivery(
         new_id("dlv"),
-        channel,
+        channel.name,
         target.id,
         target.name,
         purpose,

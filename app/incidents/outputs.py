@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from app.clock import Moment
-from app.incidents.home import Home, Siren
+from app.domain.delivery import Siren
+from app.incidents.home import Home
 
 
 def configured(home: Home, siren: Siren) -> Siren | None:

@@ -1,8 +1,11 @@
-"""Tells the household once when something breaks, and once when it is mended."""
+"""Notifies the household once when something breaks, and once when it is mended."""
 
+from app.channels.registry import CHANNELS, written_channels
 from app.clock import Moment
+from app.domain.delivery import Contact
 from app.incidents import outbox, wording
-from app.incidents.home import Channel, Contact, Home, Trouble
+from app.incidents.home import Home, Trouble
+from app.messages import Message, Text, message
 
 GATHER_S = 30.0
 STEADY_S = 3600.0
@@ -10,16 +13,10 @@ STEADY_S = 3600.0
 OPT_OUT = frozenset({"STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"})
 OPT_IN = frozenset({"START", "UNSTOP", "YES"})
 """Twilio blocks or allows every later text to a phone that sends one of these words alone."""
-_OPTED_OUT = ", who opted out and must text START to the Twilio number"
-_CHANNEL_OF_PART: dict[str, Channel] = {"phone": "sms", "sender": "sms", "call": "call", "push": "push"}
 
 
 def key(subject: str, subject_id: int, part: str) -> str:
     return f"{subject}/{subject_id}/{part}"
-
-
-def channel_key(contact_id: int, channel: Channel) -> str:
-    return key("contact", contact_id, "phone" if channel == "sms" else channel)
 
 
 def login_key(home: Home) -> str:
@@ -27,7 +24,7 @@ def login_key(home: Home) -> str:
     return key("home", home.id, "twilio")
 
 
-def update(home: Home, name: str, text: str | None, now: Moment) -> None:
+def update(home: Home, name: str, text: Text | None, now: Moment) -> None:
     """Say what is wrong with the named thing now, or None if nothing is."""
     trouble = home.memory.troubles.get(name)
     if text is None:
@@ -38,8 +35,8 @@ def update(home: Home, name: str, text: str | None, now: Moment) -> None:
                 _mend(home, name, trouble, now)
     elif trouble is None or trouble.mended:
         home.memory.troubles[name] = Trouble(text, relapse=trouble is not None, address=_address(home, name))
-        home.record(now, "trouble", f"{text}.")
-        _tell(home, wording.trouble(home, text), name, now)
+        home.record(now, "trouble", message("trouble-sentence", trouble=text))
+        _notify(home, message("news-trouble", trouble=text), name, now)
     elif trouble.due is not None:
         trouble.due = None
         home.changes()
@@ -47,15 +44,17 @@ def update(home: Home, name: str, text: str | None, now: Moment) -> None:
 
 def note_opt_out(home: Home, contact: Contact, reply: str, now: Moment) -> bool:
     """Start or end the contact's trouble if their reply blocks or allows texts. True if it blocks them."""
-    word, name = reply.strip().upper(), channel_key(contact.id, "sms")
+    word, name = reply.strip().upper(), key("contact", contact.id, "phone")
     if word in OPT_OUT:
-        update(home, name, f"texts do not reach the phone of {contact.name}{_OPTED_OUT}", now)
-    elif word in OPT_IN and any(text.endswith(_OPTED_OUT) for text in current(home, name)):
+        update(home, name, message("trouble-opted-out", name=contact.name), now)
+    elif word in OPT_IN and any(
+        isinstance(t, Message) and t.code == "trouble-opted-out" for t in current(home, name)
+    ):
         update(home, name, None, now)
     return word in OPT_OUT
 
 
-def current(home: Home, prefix: str = "") -> list[str]:
+def current(home: Home, prefix: str = "") -> list[Text]:
     return [t.text for name, t in home.memory.troubles.items() if t.due is None and name.startswith(prefix)]
 
 
@@ -88,19 +87,20 @@ def _is_gone(home: Home, name: str, trouble: Trouble) -> bool:
 def _address(home: Home, name: str) -> str | None:
     subject, subject_id, part = name.split("/")
     contact = home.contacts.get(int(subject_id)) if subject == "contact" else None
-    return contact.address(_CHANNEL_OF_PART[part]) if contact else None
+    owners = (channel for channel in CHANNELS.values() if part in channel.trouble_parts)
+    return next((channel.address(contact) for channel in owners), None) if contact else None
 
 
 def _mend(home: Home, name: str, trouble: Trouble, now: Moment) -> None:
     trouble.mended = True
-    home.record(now, "recovery", f"No longer so: {trouble.text}.")
-    _tell(home, wording.recovery(home, trouble.text), name, now)
+    home.record(now, "recovery", message("event-recovery", trouble=trouble.text))
+    _notify(home, message("news-recovery", trouble=trouble.text), name, now)
 
 
-def _tell(home: Home, notice: str, about: str, now: Moment) -> None:
-    """A Wi-Fi outage silences every node at once. What follows hard on one notice shares the next."""
-    last_about, last_told = home.memory.last_notice or (about, now.monotonic)
-    due = now.monotonic if last_about == about else max(now.monotonic, last_told + GATHER_S)
+def _notify(home: Home, news: Message, about: str, now: Moment) -> None:
+    """Send news of a trouble. What follows hard on one notice shares the next, as when the Wi-Fi fails."""
+    last_about, last_at = home.memory.last_notice or (about, now.monotonic)
+    due = now.monotonic if last_about == about else max(now.monotonic, last_at + GATHER_S)
     home.memory.last_notice = about, now.monotonic
     waiting = {
         (d.channel, d.target_id): d
@@ -108,12 +108,13 @@ def _tell(home: Home, notice: str, about: str, now: Moment) -> None:
         if d.purpose == "trouble" and not d.attempts
     }
     for contact in home.contacts.values():
-        for channel in contact.channels if contact.troubles else ():
-            blocks_texts = about in (login_key(home), key("contact", contact.id, "sender"))
-            if about == channel_key(contact.id, channel) or (channel == "sms" and blocks_texts):
+        for channel in written_channels(contact) if contact.troubles else ():
+            own = [key("contact", contact.id, part) for part in channel.trouble_parts]
+            if about in own or (channel.via_twilio and about == login_key(home)):
                 continue
-            if delivery := waiting.get((channel, contact.id)):
-                delivery.text = wording.joined(home, delivery.text, notice)
+            if delivery := waiting.get((channel.name, contact.id)):
+                delivery.text = wording.with_news(delivery.text, news)
                 home.save(delivery)
             else:
+                notice = message("notice", home=home.name, news=news)
                 outbox.put_off(home, outbox.notify_by(channel, home, contact, "trouble", notice, now), due)

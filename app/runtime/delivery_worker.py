@@ -3,21 +3,21 @@
 import asyncio
 import logging
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import cast
 
-from app.channels.push import Push
-from app.channels.siren import Publish, Sirens
-from app.incidents import outbox, outputs, results
-from app.incidents.home import Delivery, Home, Siren
-from app.incidents.results import Outcome
+from app.channels.channel import Publish, SendContext
+from app.channels.phone import SmsChannel
+from app.channels.registry import CHANNELS
+from app.channels.siren import SirenChannel
+from app.domain.delivery import Delivery, SendResult
+from app.incidents import answers, outbox, outputs, results
+from app.incidents.home import Home
+from app.messages import render
 from app.runtime import metrics, self_checks
 from app.runtime.commit_loop import CommitLoop
 from app.settings import Settings
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
-
-if TYPE_CHECKING:
-    from app.channels.twilio import Twilio
 
 RENEW_EVERY_S = 1.5
 CHECK_TWILIO_EVERY_S = 300.0
@@ -28,18 +28,13 @@ log = logging.getLogger("hearthwatch")
 class DeliveryWorker:
     def __init__(self, commit_loop: CommitLoop, settings: Settings) -> None:
         self._commit_loop = commit_loop
-        self._sms_problem = settings.sms_problem
         self.tasks: set[asyncio.Task[None]] = set()
-        self.sirens = Sirens(has_broker=settings.mqtt_url is not None)
-        self.push = Push(settings.public_base)
+        self.channels = {name: channel(settings) for name, channel in CHANNELS.items()}
+        self.sirens = cast(SirenChannel, self.channels[SirenChannel.name])
+        self.twilio = cast(SmsChannel, self.channels[SmsChannel.name]).twilio
         self.publish: Publish | None = None
-        """Sends a topic and a payload to the MQTT broker, if there is one. Raises OSError or TimeoutError."""
-        self.twilio: Twilio | None = None
         self._twilio_check_due = 0.0
-        if not self._sms_problem:
-            from app.channels import twilio
-
-            self.twilio = twilio.Twilio(settings)
+        answers.reply_words()  # Loads every language's catalogue, so that an alarm does not have to.
 
     def dispatch(self, home: Home, delivery: Delivery) -> None:
         task = asyncio.create_task(self._carry(home, delivery))
@@ -48,8 +43,10 @@ class DeliveryWorker:
 
     async def prepare(self) -> None:
         """Get the channels ready before an alarm needs them, and find out if Twilio would refuse one."""
-        homes = self._commit_loop.cache.homes.values()
-        await self.push.prepare(contact.apprise_url for home in homes for contact in home.contacts.values())
+        homes = self._commit_loop.homes.values()
+        contacts = [contact for home in homes for contact in home.contacts.values()]
+        for channel in self.channels.values():
+            await channel.prepare(map(channel.address, contacts))
         now = self._commit_loop.clock.now().monotonic
         if (
             self.twilio
@@ -59,67 +56,53 @@ class DeliveryWorker:
             self._twilio_check_due = now + CHECK_TWILIO_EVERY_S
 
     async def close(self) -> None:
-        """What does not finish in a moment stays claimed, and is taken over when its lease runs out."""
+        """Stop sending. What does not finish in a moment is taken over when its lease runs out."""
         if self.tasks:
             await asyncio.wait(self.tasks, timeout=1)
         for task in self.tasks:
             task.cancel()
-        await self.sirens.close()
-        self.push.close()
-        if self.twilio:
-            await self.twilio.close()
+        for channel in self.channels.values():
+            await channel.close()
 
     async def _carry(self, home: Home, delivery: Delivery) -> None:
         with suppress(NotFoundError, StorageError):
             if delivery.status == "sending":
-                outcome: Outcome | None = await self._send_under_lease(home, delivery)
+                result: SendResult | None = await self._send_under_lease(home, delivery)
             else:
-                outcome = await self.twilio.check(delivery) if self.twilio else None
-            if result := outcome:
-                await self._commit_loop.change(
-                    home.id, lambda home, now: results.finish_claimed(home, delivery, result, now)
+                result = await self.channels[delivery.channel].poll(delivery)
+            if final := result:
+                await self._commit_loop.run(
+                    home.id, lambda home, now: results.finish_claimed(home, delivery, final, now)
                 )
 
-    async def _send_under_lease(self, home: Home, delivery: Delivery) -> Outcome:
+    async def _send_under_lease(self, home: Home, delivery: Delivery) -> SendResult:
         async def renew() -> None:
             with suppress(NotFoundError, StorageError):
                 while True:
                     await asyncio.sleep(RENEW_EVERY_S)
-                    await self._commit_loop.change(
-                        home.id, lambda home, now: outbox.renew(home, delivery, now)
-                    )
+                    await self._commit_loop.run(home.id, lambda home, now: outbox.renew(home, delivery, now))
 
         renewing = asyncio.create_task(renew())
         try:
             with metrics.ATTEMPT_SECONDS.labels(delivery.channel).time():
-                outcome = await self._send(home, delivery)
+                result = await self._send(home, delivery)
         except Exception as error:
-            log.exception("%s failed unexpectedly.", outbox.describe(delivery))
-            outcome = Outcome("retry", f"Internal error ({type(error).__name__}).")
+            log.exception("%s failed unexpectedly.", render(outbox.describe(delivery)))
+            result = SendResult("retry", f"Internal error ({type(error).__name__}).")
         finally:
             renewing.cancel()
-        metrics.ATTEMPTS.labels(delivery.channel, outcome.status).inc()
-        return outcome
+        metrics.ATTEMPTS.labels(delivery.channel, result.status).inc()
+        return result
 
-    async def _send(self, home: Home, delivery: Delivery) -> Outcome:
-        if delivery.device:
-            return await self._switch(home, delivery.device, delivery)
-        if delivery.channel == "push":
-            return await self.push.send(delivery.address or "", delivery)
-        if self.twilio is None:
-            return Outcome("not_set_up", f"Not sent. {self._sms_problem}")
-        return await self.twilio.send(home.id, delivery)
-
-    async def _switch(self, home: Home, siren: Siren, order: Delivery) -> Outcome:
-        """An output is on while any home wants it on."""
-        commit_loop = self._commit_loop
-        if order.siren == "off" and outputs.wanted_on_by(commit_loop.cache.homes.values(), siren):
+    async def _send(self, home: Home, delivery: Delivery) -> SendResult:
+        """Make one attempt. An output stays on while any home wants it on."""
+        commit_loop, siren = self._commit_loop, delivery.device if delivery.siren == "off" else None
+        if siren and outputs.wanted_on_by(commit_loop.homes.values(), siren):
             return results.KEPT_ON
-        outcome = await self.sirens.send(home, siren, order, commit_loop.clock.now().wall, self.publish)
-        if order.siren == "off":
-            for other in outputs.wanted_on_by(commit_loop.cache.homes.values(), siren):
+        context = SendContext(home.id, home.name, commit_loop.clock.now().wall, self.publish)
+        result = await self.channels[delivery.channel].send(delivery, context)
+        if siren:
+            for other in outputs.wanted_on_by(commit_loop.homes.values(), siren):
                 with suppress(NotFoundError):
-                    await commit_loop.change(
-                        other.id, lambda home, now: results.sound_again(home, siren, now)
-                    )
-        return outcome
+                    await commit_loop.run(other.id, lambda home, now: results.sound_again(home, siren, now))
+        return result

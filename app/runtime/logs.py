@@ -6,6 +6,7 @@ import sys
 from datetime import UTC, datetime
 
 from app.incidents.home import Event, Home
+from app.messages import render
 from app.runtime import metrics
 
 log = logging.getLogger("hearthwatch")
@@ -46,4 +47,4 @@ def log_event(home: Home, event: Event) -> None:
         "delivery": event.delivery_id,
     }
     level = logging.WARNING if event.kind in LOUD_EVENTS else logging.INFO
-    log.log(level, "%s: %s", home.name, event.detail, extra={"fields": fields})
+    log.log(level, "%s: %s", home.name, render(event.detail), extra={"fields": fields})

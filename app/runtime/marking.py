@@ -11,6 +11,7 @@ from app.detect.detector import Detector
 from app.domain.verdict import Reading
 from app.incidents.home import Event, Home, RefusedError, new_id
 from app.incidents.incident import Incident
+from app.messages import Text, message
 from app.runtime import export
 from app.runtime.commit_loop import CommitLoop
 from app.storage import marks, setup
@@ -24,25 +25,25 @@ FALSE_ALARM = "cooking"
 
 
 async def mark(
-    commit_loop: CommitLoop, incident_id: str, was: Was | None, fire: FireKind | None, who: str
+    commit_loop: CommitLoop, incident_id: str, was: Was | None, fire: FireKind | None, who: Text
 ) -> None:
-    """None takes a mark away. It changes nothing about an alarm that is sounding."""
+    """Mark an incident, or with None unmark it. It changes nothing about an alarm that is sounding."""
     row = await commit_loop.store.read(setup.get, incidents, incident_id)
     incident = msgspec.json.decode(row["state"], type=Incident)
     if was and incident.kind != "fire":
-        raise RefusedError("Only a fire alarm can be marked: the other limits are fixed, and learn nothing.")
+        raise RefusedError(message("refused-mark"))
     if was == "real_fire":
         label: str | None = fire or await _kind_of_fire(commit_loop, incident)
     else:
         label = was and FALSE_ALARM
     await commit_loop.store.write(marks.put, incident_id, label)
 
-    said = f"Marked as a {was.replace('_', ' ')} by {who}." if was else f"Unmarked by {who}."
+    said = message("event-marked", was=was or "nothing", who=who)
 
     def record(home: Home, now: Moment) -> None:
         home.changes().events.append(Event(new_id("evt"), now.wall, "marked", said, incident_id))
 
-    await commit_loop.change(row["home_id"], record)
+    await commit_loop.run(row["home_id"], record)
 
 
 async def _kind_of_fire(commit_loop: CommitLoop, incident: Incident) -> FireKind:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import aiohttp
 
-from app.channels.siren import Sirens
+from app.channels.channel import TROUBLE_AFTER_ATTEMPTS
+from app.channels.phone import SmsChannel
+from app.channels.siren import SirenChannel
 from app.clock import Moment
+from app.domain.delivery import Reply, SendResult, Siren
 from app.incidents import results, troubles
-from app.incidents.answers import Reply
-from app.incidents.home import Home, Siren
-from app.incidents.results import Outcome
+from app.incidents.home import Home
 from app.runtime.commit_loop import CommitLoop
 from app.storage.setup import NotFoundError
 
@@ -21,8 +22,6 @@ if TYPE_CHECKING:
     from app.channels.twilio import Twilio
 
 STALLED_AFTER_S = 15.0
-FAILING_AFTER_ATTEMPTS = 7
-"""About 30 s of retries."""
 PROBES_AT_ONCE = 20
 PROBE_TRIES = 3
 OPT_OUTS_WITHIN_S = 24 * 3600.0
@@ -35,21 +34,20 @@ def stalls(commit_loop: CommitLoop) -> list[str]:
     found = []
     if commit_loop.store.problem or commit_loop.backlog.homes:
         found.append("Storing has stalled. The log says why.")
-    if commit_loop.broker_problem:
-        found.append("The MQTT broker is not connected. The log says why.")
+    found += commit_loop.stalled_parts
     if commit_loop.clock.now().monotonic - commit_loop.swept_at > STALLED_AFTER_S:
         found.append("Delivering has stalled: timers and retries are not being run.")
     elif any(
-        delivery.channel == "sms"
+        delivery.channel == SmsChannel.name
         and delivery.status != "sent"
-        and delivery.attempts >= FAILING_AFTER_ATTEMPTS
-        for home in commit_loop.cache.homes.values()
+        and delivery.attempts >= TROUBLE_AFTER_ATTEMPTS
+        for home in commit_loop.homes.values()
         for delivery in home.deliveries.values()
     ):
         found.append("Delivering has stalled: Twilio is not taking texts.")
     if any(
         trouble.due is None and (name == troubles.login_key(home) or name.endswith("/sender"))
-        for home in commit_loop.cache.homes.values()
+        for home in commit_loop.homes.values()
         for name, trouble in home.memory.troubles.items()
     ):
         found.append("Twilio refuses the account or its sender. The log says why.")
@@ -57,7 +55,7 @@ def stalls(commit_loop: CommitLoop) -> list[str]:
 
 
 async def send_heartbeat(commit_loop: CommitLoop, url: str) -> None:
-    """Only while all is well, so that the outside monitor also notices a stall."""
+    """Ping the outside monitor, but only while all is well, so that it also notices a stall."""
     if stalls(commit_loop):
         return
     try:
@@ -71,7 +69,7 @@ async def probe_twilio(commit_loop: CommitLoop, twilio: "Twilio") -> bool:
     """Finds a refused account, or an opt-out, before a fire does. False if nobody has a phone."""
     from app.channels.twilio import FAILURES
 
-    homes = [h for h in commit_loop.cache.homes.values() if any(c.phone for c in h.contacts.values())]
+    homes = [h for h in commit_loop.homes.values() if any(c.phone for c in h.contacts.values())]
     if not homes:
         return False
     try:
@@ -84,7 +82,7 @@ async def probe_twilio(commit_loop: CommitLoop, twilio: "Twilio") -> bool:
     latest = {reply.phone: reply for reply in replies if reply.body.strip().upper() in words}
     note = partial(_twilio_checked, fault, latest)
     changes = [
-        commit_loop.change(home.id, note)
+        commit_loop.run(home.id, note)
         for home in homes
         if fault
         or troubles.current(home, troubles.login_key(home))
@@ -94,14 +92,14 @@ async def probe_twilio(commit_loop: CommitLoop, twilio: "Twilio") -> bool:
     return True
 
 
-def _twilio_checked(fault: Outcome | None, latest: dict[str, Reply], home: Home, now: Moment) -> None:
+def _twilio_checked(fault: SendResult | None, latest: dict[str, Reply], home: Home, now: Moment) -> None:
     results.login_checked(home, fault, now)
     for contact in home.contacts.values():
         if reply := latest.get(contact.phone or ""):
             troubles.note_opt_out(home, contact, reply.body, now)
 
 
-async def probe_sirens(commit_loop: CommitLoop, sirens: Sirens, pause_s: float = 5) -> None:
+async def probe_sirens(commit_loop: CommitLoop, sirens: SirenChannel, pause_s: float = 5) -> None:
     """Finds a siren that has lost power, Wi-Fi or its password before a fire does."""
     slots = asyncio.Semaphore(PROBES_AT_ONCE)
 
@@ -116,9 +114,9 @@ async def probe_sirens(commit_loop: CommitLoop, sirens: Sirens, pause_s: float =
                     break
         if known or fault:
             with suppress(NotFoundError):
-                await commit_loop.change(
+                await commit_loop.run(
                     home.id, lambda home, now: results.siren_checked(home, siren.id, fault, now)
                 )
 
-    homes = list(commit_loop.cache.homes.values())
+    homes = list(commit_loop.homes.values())
     await asyncio.gather(*(probe(home, siren) for home in homes for siren in home.sirens.values()))

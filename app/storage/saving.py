@@ -10,6 +10,7 @@ from sqlalchemy import ARRAY, Connection, Table, Text, TextClause, bindparam, ca
 from app.clock import Moment
 from app.incidents.home import Home
 from app.ingest.state import NodeLog
+from app.messages import render
 from app.storage import bulk, loading, tables
 from app.storage.tables import homes
 
@@ -73,7 +74,15 @@ class Changes:
             }
             for d in unsaved.deliveries.values()
         ]
-        self.events += [{"home_id": home.id, **msgspec.structs.asdict(event)} for event in unsaved.events]
+        self.events += [
+            {
+                **msgspec.structs.asdict(event),
+                "home_id": home.id,
+                "detail": render(event.detail),
+                "message": None if isinstance(event.detail, str) else _json(event.detail),
+            }
+            for event in unsaved.events
+        ]
 
 
 def write(connection: Connection, changes: Changes) -> None:

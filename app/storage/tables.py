@@ -200,5 +200,6 @@ events = _history(
     Column("at", Double, nullable=False),
     Column("kind", Text, nullable=False),
     Column("detail", Text, nullable=False),
+    Column("message", Text),
     Index("ix_events_incident", "incident_id", "seq"),
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from app.incidents.answers import Reply
+from app.domain.delivery import Reply
 from app.runtime import replies
 from tests.support.household import Household
 

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from app.clock import Moment
+from app.domain.delivery import Contact, SendResult, Siren
 from app.domain.node import Node
 from app.domain.verdict import Verdict
 from app.incidents import answers, lifecycle, results, supervision
-from app.incidents.home import Contact, Home, Siren
-from app.incidents.results import Outcome
+from app.incidents.home import Home
 from app.incidents.step import follow_up
 from app.ingest.state import NodeState
 
@@ -63,7 +63,9 @@ class Incidents(RuleBasedStateMachine):
             self.sounding[delivery.target_id] = delivery.siren == "on"
         elif works and (delivery.channel, delivery.purpose) == ("sms", "alarm"):
             self.told.add((delivery.incident_id, delivery.target_id))
-        results.finish_claimed(self.home, delivery, Outcome("delivered" if works else "retry", ""), self.now)
+        results.finish_claimed(
+            self.home, delivery, SendResult("delivered" if works else "retry", ""), self.now
+        )
         self.follow_up()
 
     @rule(
@@ -82,7 +84,7 @@ class Incidents(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(["ack", "hush"]))
     def answer(self, action):
-        if "are hushed" in answers.act(self.home, action, "Someone", self.now) and self.home.incident:
+        if answers.act(self.home, action, "Someone", self.now) == answers.HUSH_TAKEN and self.home.incident:
             self.hushed_at = self.time
         self.follow_up()
 

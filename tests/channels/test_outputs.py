@@ -131,7 +131,7 @@ def test_the_end_of_a_test_does_not_silence_another_home_s_fire(home, sharing):
 
 def test_an_off_that_crosses_another_home_s_on_is_undone_at_once(home, sharing, sirens):
     sirens.hang(times=1)
-    home.server.run(home.server.service.commit_loop.change(home.id, switch_off))
+    home.server.run(home.server.service.commit_loop.run(home.id, switch_off))
     wait_for(lambda: home.siren.requests)
     sharing.kitchen.posts([{"smoke": 20}, {"smoke": 21}])
     wait_for(lambda: home.siren.is_on)

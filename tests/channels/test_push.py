@@ -12,7 +12,7 @@ from apprise.manager_plugins import NotificationManager
 from app.channels import push
 from app.channels.priorities import HIGHEST
 from app.demo.standin import wait_for
-from app.incidents.home import Delivery
+from app.domain.delivery import Delivery
 from tests.channels.relays import Inbox
 from tests.support.household import Household
 
@@ -219,9 +219,10 @@ def test_apprise_is_loaded_before_an_alarm_but_only_if_somebody_uses_it():
     script = """
 import asyncio, sys
 import app.api.server
-from app.channels.push import Push
+from app.channels.push import PushChannel
+from app.settings import Settings
 for url in (None, "ntfy://topic"):
-    asyncio.run(Push(None).prepare([url]))
+    asyncio.run(PushChannel(Settings()).prepare([url]))
     print("apprise.plugins.ntfy" in sys.modules, "apprise" in sys.modules)
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -25,7 +25,7 @@ def test_a_redirect_is_not_followed(home, sirens):
 @pytest.mark.parametrize("room", ["Hall", "Children\u2019s bedroom", "Küche [back]"])
 def test_an_alarm_stays_gsm7_and_has_every_way_to_answer(room, hazards, link):
     incident = Incident("", hazards[0], 0, "", rooms={1: Room(room, "", hazards)})
-    text = compose(wording.alarm(Home(1, "Rose Cottage"), incident, "WORSE: "), True, link)
+    text = compose(wording.alarm(Home(1, "Rose Cottage"), incident, "alarm-worse"), True, link)
 
     assert fits(text.removesuffix(f" {LINK}"))
     assert "Get everyone" in text and "Reply ACK or HUSH." in text and (link or "") in text
