@@ -1,8 +1,10 @@
 """Runs what follows every change to a home, and merges a home after an outage."""
 
 from app.clock import Moment
-from app.incidents import lifecycle, outbox, troubles, wording
-from app.incidents.home import Delivery, Home, Unsaved
+from app.domain.delivery import Delivery
+from app.domain.hazards import gravest
+from app.incidents import lifecycle, outbox, troubles
+from app.incidents.home import Home, Unsaved
 
 
 def follow_up(home: Home, now: Moment) -> list[Delivery]:
@@ -30,7 +32,7 @@ def merge(ours: Home, unsaved: Unsaved, stored: Home, now: Moment) -> None:
     if mine and theirs:
         # Two replicas each opened one for the same fire. If either is sounding, the home is.
         theirs.rooms |= mine.rooms
-        theirs.kind = wording.gravest(theirs.kind, mine.kind)
+        theirs.kind = gravest(theirs.kind, mine.kind)
         if mine.hush_due is None:
             theirs.hush_due, theirs.sirens_due = None, now.monotonic
         mine.closed_at, mine.closed_by = now.wall, f"merged into {theirs.id}"

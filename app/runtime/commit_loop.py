@@ -15,8 +15,9 @@ from typing import Any, TypeVar, TypeVarTuple
 from sqlalchemy import Connection
 
 from app.clock import Clock, Moment
+from app.domain.delivery import Delivery
 from app.incidents import supervision
-from app.incidents.home import Delivery, Home
+from app.incidents.home import Home
 from app.incidents.step import follow_up
 from app.ingest.node_clock import FORGET_NEWEST_S, span_of
 from app.runtime import metrics

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
-from app.channels.siren import Publish
+from app.channels.channel import Publish
 from app.clock import Clock
 from app.runtime import replicas, replies, self_checks, startup
 from app.runtime.commit_loop import CommitLoop

@@ -9,8 +9,9 @@ import msgspec
 from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, bindparam, select
 
 from app.clock import Moment
+from app.domain.delivery import Contact, Delivery, Siren
 from app.domain.node import Node
-from app.incidents.home import Contact, Delivery, Home, Memory, Siren
+from app.incidents.home import Home, Memory
 from app.incidents.incident import Incident
 from app.ingest.node_clock import YEAR_2020
 from app.ingest.state import IDENTITY_FIELDS, ReadingRow

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
 from app.clock import Moment
+from app.domain.delivery import Contact
 from app.incidents import answers, links
 from app.incidents.answers import Action
-from app.incidents.home import Contact, Home, RefusedError
+from app.incidents.home import Home, RefusedError
 from app.messages import Text, message, render
 from app.runtime import replies
 from app.runtime.service import Service
