@@ -1,4 +1,4 @@
-# Hearthwatch on PostgreSQL. It needs POSTGRES_PASSWORD in a .env file beside this one: see docs/install.md.
+# Hearthwatch on PostgreSQL. It needs POSTGRES_PASSWORD in a .env file beside this one: see docs/server/install.md.
 name: hearthwatch
 
 x-logging: &bounded-logs
@@ -34,7 +34,7 @@ services:
       HEARTHWATCH_DATA_DIR: /data
       HEARTHWATCH_DATABASE_URL: postgresql://hearthwatch@postgres/hearthwatch
       # Kept out of the URL, where some characters would need escaping.
-      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env, see docs/install.md}
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env, see docs/server/install.md}
     volumes:
       - data:/data
     healthcheck:
@@ -56,7 +56,7 @@ services:
     environment:
       POSTGRES_USER: hearthwatch
       POSTGRES_DB: hearthwatch
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env, see docs/install.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env, see docs/server/install.md}
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:

@@ -1,4 +1,4 @@
-"""Prints every figure of docs/performance.md. Needs Linux, two idle cores and wrk; PostgreSQL is optional."""
+"""Prints every figure of docs/server/performance.md. Needs Linux, two idle cores and wrk."""
 
 import compileall
 import os

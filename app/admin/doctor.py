@@ -10,7 +10,8 @@ from app.admin.home_checks import check_homes
 from app.admin.twilio_account import check_twilio
 from app.devices.broker import check_broker
 from app.settings import Settings
-from ml.models.files import ModelError, decode_model, load_model
+from ml.models.files import decode_model, load_model
+from ml.models.protocol import ModelError
 
 TWILIO_SETTINGS = ("twilio_account_sid", "twilio_auth_token", "twilio_from")
 

@@ -11,7 +11,7 @@ from app.domain.delivery import Contact, Siren
 from app.domain.node import Node
 from app.incidents import troubles, wording
 from app.incidents.home import Home
-from app.ingest import coarse
+from app.ingest.calibration import unzeroed
 from app.messages import render
 from app.runtime.self_checks import PROBES_AT_ONCE
 from app.settings import Settings
@@ -61,15 +61,20 @@ def _node(home: Home, node: Node, heard: set[int], settings: Settings) -> list[F
     if node.mqtt and not settings.mqtt_url:
         return [Finding("FAIL", subject, NO_BROKER.detail)]
     findings = [
-        Finding("FAIL", subject, f"{wording.trouble_sentence(text)} Check its power, wiring and network.")
+        Finding(
+            "FAIL", subject, f"{render(wording.trouble_sentence(text))} Check its power, wiring and network."
+        )
         for text in troubles.current(home, troubles.key("node", node.id, ""))
     ]
     if node.id not in heard:
         mend = "Check its topic, and press its test button" if node.mqtt else "Check its URL and token"
         findings.append(Finding("FAIL", subject, f"It has never reported. {mend}."))
+    mend = f"POST /v1/nodes/{node.id}/clean-air"
     findings += [
-        Finding("warn", subject, f"{text} Air the room, then POST /v1/nodes/{node.id}/clean-air.")
-        for text in coarse.problems(node)
+        Finding(
+            "warn", subject, f"Its {sensor} sensor has not been shown clean air. Air the room, then {mend}."
+        )
+        for sensor in unzeroed(node)
     ]
     return findings or [Finding("ok", subject, "It has reported, and has no known fault.")]
 

@@ -19,7 +19,7 @@ from app.runtime.commit_loop import CommitLoop
 from app.settings import Settings
 from app.storage.database import StorageError
 from app.storage.last_known import Snapshot
-from ml.models.files import ModelError
+from ml.models.protocol import ModelError
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")

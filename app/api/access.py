@@ -9,8 +9,6 @@ from fastapi import APIRouter, Depends, HTTPException, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from app.runtime.service import Service
-
 admin_bearer = HTTPBearer(
     scheme_name="AdminToken",
     description="From the file `admin-token` in the data folder, or `HEARTHWATCH_ADMIN_TOKEN`.",
@@ -30,14 +28,6 @@ class ErrorOut(BaseModel):
 
 def problems(descriptions: dict[int, str]) -> dict[int | str, dict[str, Any]]:
     return {status: {"model": ErrorOut, "description": text} for status, text in descriptions.items()}
-
-
-async def _service(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
-
-
-Running = Annotated[Service, Depends(_service)]
 
 
 async def _require_admin(

@@ -34,7 +34,7 @@ from app.api import (
 )
 from app.domain.node import Node
 from app.incidents.home import RefusedError
-from app.ingest.report import MAX_BODY_BYTES
+from app.ingest.parsing import MAX_BODY_BYTES
 from app.runtime.readings import hash_token
 from app.runtime.service import Service
 from app.storage.database import StorageError

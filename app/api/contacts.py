@@ -8,12 +8,13 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import RowMapping
 
 from app.api import editing
-from app.api.access import Id, Running, admin_router
+from app.api.access import Id, admin_router
 from app.api.fields import Body, Name
 from app.api.paging import Page, Paging
 from app.channels import push
 from app.runtime.service import Service
 from app.storage.tables import contacts, homes
+from app.web.dependencies import Running
 
 router = admin_router("Contacts")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Query
 
 from app.api import editing
-from app.api.access import REFUSED, Id, Running, admin_router
+from app.api.access import REFUSED, Id, admin_router
 from app.api.paging import Page, Pager
 from app.api.records import DeliveryOut
 from app.channels.registry import CHANNELS
@@ -17,6 +17,7 @@ from app.incidents import answers
 from app.incidents.home import Home
 from app.runtime.service import Service
 from app.storage.tables import contacts, deliveries, sirens
+from app.web.dependencies import Running
 
 router = admin_router("Tests")
 

@@ -7,10 +7,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
-from app.api.access import Running
 from app.incidents import troubles
 from app.runtime import metrics, self_checks
-from app.runtime.service import Service
+from app.web.dependencies import Running
 
 router = APIRouter(tags=["Monitoring"])
 
@@ -21,17 +20,13 @@ class HealthOut(BaseModel):
     sms: str = Field(examples=["SMS is set up."])
 
 
-def _problems(service: Service) -> list[str]:
-    return list(dict.fromkeys([*self_checks.stalls(service.commit_loop), *service.commit_loop.stalled_parts]))
-
-
 @router.get(
     "/healthz",
     summary="Check that storing and delivering both work",
     responses={503: {"model": HealthOut, "description": "One of them has stalled"}},
 )
 async def healthz(service: Running, response: Response) -> HealthOut:
-    problems = _problems(service)
+    problems = self_checks.stalls(service.commit_loop)
     response.status_code = 503 if problems else 200
     sms = service.settings.sms_problem or "SMS is set up."
     return HealthOut(status="failing" if problems else "ok", problems=problems, sms=sms)
@@ -45,7 +40,7 @@ async def healthz(service: Running, response: Response) -> HealthOut:
 )
 async def read_metrics(service: Running) -> Response:
     homes = service.homes.values()
-    metrics.HEALTHY.set(not _problems(service))
+    metrics.HEALTHY.set(not self_checks.stalls(service.commit_loop))
     metrics.OPEN_INCIDENTS.set(sum(home.incident is not None for home in homes))
     metrics.UNFINISHED_DELIVERIES.set(sum(len(home.deliveries) for home in homes))
     metrics.TROUBLES.set(sum(len(troubles.current(home)) for home in homes))

@@ -1,20 +1,22 @@
 """A node's stored readings, and the summaries of older ones."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import Query
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from sqlalchemy import ColumnElement, FromClause
 
 from app.api import editing
-from app.api.access import Id, Running, admin_router
+from app.api.access import Id, admin_router
 from app.api.fields import Time
 from app.api.paging import Page, Paging
+from app.domain.sensors import COLUMNS, MEASURED, SENSORS
 from app.domain.verdict import State
 from app.runtime import export
 from app.storage.tables import nodes, summaries
+from app.web.dependencies import Running
 
 router = admin_router("Readings")
 
@@ -22,39 +24,31 @@ Bound = Annotated[datetime | None, Query(description="ISO 8601; UTC unless it na
 Order = Annotated[Literal["newest", "oldest"], Query(description="Which come first")]
 
 
-class ReadingOut(BaseModel):
+class _Judged(BaseModel):
     time: Time = Field(description="By the node's clock if that is believable, and otherwise by the server's")
     received_at: Time
-    temperature: float | None = Field(examples=[21.4])
-    smoke: float | None = Field(examples=[0.1])
-    co: float | None = Field(examples=[0])
-    smoke_detected: bool | None = Field(description="From a detector that says yes or no", examples=[None])
-    co_detected: bool | None = Field(examples=[None])
-    leakage: float | None = Field(description="This and the next three are a circuit's", examples=[None])
-    voltage: float | None = Field(examples=[None])
-    current: float | None = Field(examples=[None])
-    cable_temperature: float | None = Field(examples=[None])
     state: State
     fire_probability: float = Field(examples=[0.0])
 
 
-class SummaryOut(BaseModel):
+class _Minute(BaseModel):
     time: Time = Field(description="The start of the minute")
     count: int = Field(examples=[12])
-    temperature_mean: float | None = Field(examples=[21.4])
-    temperature_max: float | None
-    smoke_mean: float | None
-    smoke_max: float | None
-    co_mean: float | None
-    co_max: float | None
-    leakage_mean: float | None
-    leakage_max: float | None
-    voltage_mean: float | None
-    voltage_max: float | None
-    current_mean: float | None
-    current_max: float | None
-    cable_temperature_mean: float | None
-    cable_temperature_max: float | None
+
+
+_values: dict[str, Any] = {
+    COLUMNS[name]: (float | None, Field(description=sensor.unit, examples=[None]))
+    if sensor.units
+    else (bool | None, Field(examples=[None]))
+    for name, sensor in SENSORS.items()
+}
+_figures: dict[str, Any] = {f"{name}_{of}": _values[name] for name in MEASURED for of in ("mean", "max")}
+if TYPE_CHECKING:
+    ReadingOut = _Judged
+    SummaryOut = _Minute
+else:
+    ReadingOut = create_model("ReadingOut", __base__=_Judged, **_values)
+    SummaryOut = create_model("SummaryOut", __base__=_Minute, **_figures)
 
 
 @router.get("/nodes/{node_id}/readings", summary="Read a node's readings back")

@@ -6,14 +6,17 @@ from fastapi import Query
 from pydantic import BaseModel, Field
 from sqlalchemy import RowMapping
 
-from app.api import editing, readiness
-from app.api.access import REFUSED, Id, Running, admin_router
+from app.api import editing
+from app.api.access import REFUSED, Id, admin_router
 from app.api.fields import Body, Name
 from app.api.paging import Page, Paging
 from app.incidents.home import Home, RefusedError
+from app.messages import render
+from app.runtime import readiness
 from app.runtime.self_checks import stalls
 from app.runtime.service import Service
 from app.storage.tables import homes
+from app.web.dependencies import Running
 from app.web.sign_in import new_code
 
 router = admin_router("Homes")
@@ -46,7 +49,7 @@ class SignInCode(BaseModel):
 
 def _show(service: Service, row: RowMapping, stalled: list[str] | None = None) -> HomeOut:
     home = service.homes.get(row["id"]) or Home(row["id"], row["name"])
-    problems = readiness.of_home(service, home, stalled)
+    problems = [*map(render, readiness.of_home(service, home, stalled))]
     incident_id = home.incident.id if home.incident else None
     return HomeOut.model_validate({**row, "incident_id": incident_id, "problems": problems})
 

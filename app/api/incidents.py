@@ -7,16 +7,17 @@ from fastapi import Query
 from pydantic import Field
 
 from app.api import editing
-from app.api.access import REFUSED, Id, IncidentId, Running, admin_router
+from app.api.access import REFUSED, Id, IncidentId, admin_router
 from app.api.paging import Page, Pager, Paging
 from app.api.records import DeliveryOut, EventOut, IncidentOut
 from app.clock import Moment
 from app.incidents import answers, lifecycle, supervision
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
-from app.messages import message, render
+from app.messages import message
 from app.runtime.service import Service
 from app.storage.tables import deliveries, events, homes, incidents
+from app.web.dependencies import Running
 
 router = admin_router("Incidents")
 
@@ -83,7 +84,7 @@ async def close(service: Running, incident_id: IncidentId, revision: Seen = None
 
     def close_it(home: Home, incident: Incident | None, now: Moment) -> None:
         if incident:
-            supervision.close_by_hand(home, incident, render(ADMIN), service.commit_loop.detectors.of, now)
+            supervision.close_by_hand(home, incident, ADMIN, now)
 
     return await _act(service, incident_id, revision, close_it)
 

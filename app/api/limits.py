@@ -1,4 +1,4 @@
-"""What a client may ask of the server. `docs/deploy.md` gives the reasons."""
+"""What a client may ask of the server. `docs/reference/api.md` gives the reasons."""
 
 import sys
 

@@ -7,18 +7,20 @@ import msgspec
 from fastapi import HTTPException, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from app.api.access import REFUSED, IncidentId, Running, admin_router
+from app.api.access import REFUSED, IncidentId, admin_router
 from app.api.fields import Body, Time
 from app.api.incidents import ADMIN, IncidentDetail, get_incident
 from app.api.paging import Page, Paging
-from app.detect.detector import Detector
+from app.detect.room import RoomDetector
 from app.incidents.home import RefusedError
 from app.runtime import export, marking
 from app.runtime.marking import FireKind, Was
 from app.runtime.service import Service
 from app.settings import ModelKind
 from app.storage import models, tables
-from ml.models.files import LARGEST_FILE, ModelError, decode_model
+from app.web.dependencies import Running
+from ml.models.files import LARGEST_FILE, decode_model
+from ml.models.protocol import ModelError
 
 router = admin_router("Models")
 
@@ -145,5 +147,5 @@ async def _compare(service: Service, file: bytes) -> ComparisonOut:
         service.commit_loop.detectors.of_kind(new.kind),
         await export.marked_recordings(service.store),
     )
-    comparison = await asyncio.to_thread(compare, current, Detector(new), marked)
+    comparison = await asyncio.to_thread(compare, current, RoomDetector(new), marked)
     return ComparisonOut.model_validate({"kind": new.kind, **msgspec.to_builtins(comparison)})

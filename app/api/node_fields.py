@@ -1,32 +1,30 @@
 """What an admin can say about a node."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from app.api.fields import Body, Name
 from app.api.mqtt_fields import MqttSource
-from app.ingest.coarse import PARTICLES_TOP
-from app.ingest.sensors import SENSORS, Sensor
+from app.domain.sensors import MEASURED, NodeKind
+from app.domain.units import RAW, standard_spelling
+from app.ingest.calibration import PARTICLES_TOP
 from app.settings import ModelKind
 
-_SPELLINGS = {
-    "c": "C",
-    "°c": "C",
-    "f": "F",
-    "°f": "F",
-    "k": "K",
-    "db/m": "dB/m",
-    "µg/m³": "ug/m3",
-    "µg/m3": "ug/m3",
-}
-Spelt = BeforeValidator(lambda unit: _SPELLINGS.get(str(unit).lower(), str(unit).lower()))
-
-
-class Units(Body):
-    temperature: Annotated[Literal["C", "F", "K"], Spelt] = "C"
-    smoke: Annotated[Literal["%/m", "%/ft", "dB/m", "ug/m3", "raw"], Spelt] = "%/m"
-    co: Annotated[Literal["ppm", "raw"], Spelt] = "ppm"
+if TYPE_CHECKING:
+    Units = Body
+    RoomSensor = str
+else:
+    _spelt = BeforeValidator(lambda unit: standard_spelling(str(unit)))
+    _choices = {
+        name: (Annotated[Literal[sensor.units], _spelt], sensor.unit)
+        for name, sensor in MEASURED.items()
+        if len(sensor.units) > 1 and name != "cable_temperature"  # That follows `temperature`.
+    }
+    Units = create_model("Units", __base__=Body, **_choices)
+    RoomSensor = Literal[
+        tuple(name for name, each in MEASURED.items() if each.kind == "room" and each.hazard)
+    ]
 
 
 class SensorCalibration(Body):
@@ -63,7 +61,9 @@ class NodeChange(Body):
     sensitivity: Literal["normal", "kitchen"] = Field(
         "normal", description="`kitchen` is for a node near the hob"
     )
-    calibration: dict[Sensor, SensorCalibration] = Field({}, description="For hobby sensors", examples=[{}])
+    calibration: dict[RoomSensor, SensorCalibration] = Field(
+        {}, description="For hobby sensors", examples=[{}]
+    )
     rated_current: float | None = Field(
         None, ge=1, le=5000, description="A circuit's breaker, in A", examples=[None]
     )
@@ -81,7 +81,7 @@ class NodeChange(Body):
 
 class NewNode(NodeChange):
     name: Name = Field(description="Alarms name it, so use the room's name", examples=["Kitchen"])
-    kind: Literal["room", "circuit"] = Field("room", description="It cannot be changed later")
+    kind: NodeKind = Field("room", description="It cannot be changed later")
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
@@ -104,9 +104,9 @@ class NewNode(NodeChange):
 
     @model_validator(mode="after")
     def _can_reach_an_alarm(self) -> Self:
-        for sensor in SENSORS:
-            unit, own = getattr(self.units, sensor), self.calibration.get(sensor, SensorCalibration())
-            if unit == "raw" and own.top is None:
+        for sensor, unit in self.units:
+            own = self.calibration.get(sensor, SensorCalibration())
+            if unit == RAW and own.top is None:
                 raise ValueError(
                     f"calibration.{sensor}.top: raw counts need their highest value, such as 4095"
                 )

@@ -6,16 +6,18 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 
 from app.api import editing
-from app.api.access import REFUSED, Id, Running, admin_router, new_token
+from app.api.access import REFUSED, Id, admin_router, new_token
 from app.api.fields import Time
 from app.api.node_fields import NewNode, NodeChange
 from app.api.paging import Page, Paging
 from app.clock import Moment
 from app.domain.verdict import State
 from app.incidents import clean_air, troubles
-from app.incidents.home import Home
+from app.incidents.home import Home, RefusedError
+from app.messages import message, render
 from app.runtime.readings import hash_token
 from app.storage.tables import homes, nodes
+from app.web.dependencies import Running
 
 router = admin_router("Nodes")
 
@@ -43,14 +45,15 @@ class NodeDetail(NodeStatus, NodeOut):
 
 
 def _status(home: Home, node_id: int, now: Moment) -> dict[str, Any]:
-    status: dict[str, Any] = {"problems": troubles.current(home, troubles.key("node", node_id, ""))}
+    problems = troubles.current(home, troubles.key("node", node_id, ""))
+    status: dict[str, Any] = {"problems": [*map(render, problems)]}
     log = home.logs.get(node_id)
-    if log and (state := log.state).timeline.heard_at is not None:
+    if log and (state := log.state).clock.heard_at is not None:
         status |= {
             "state": state.state,
-            "reason": state.reason,
+            "reason": render(state.reason),
             "fire_probability": state.fire_probability,
-            "last_heard_at": now.to_wall(state.timeline.heard_at),
+            "last_heard_at": now.to_wall(state.clock.heard_at),
             "battery": state.health.battery,
         }
     return status
@@ -113,7 +116,12 @@ async def replace_token(service: Running, node_id: Id) -> NodeWithToken:
     return NodeWithToken(**row, token=token)
 
 
-@router.delete("/nodes/{node_id}", status_code=204, summary="Remove a node and its readings")
+@router.delete(
+    "/nodes/{node_id}", status_code=204, summary="Remove a node and its readings", responses=REFUSED
+)
 async def remove_node(service: Running, node_id: Id) -> None:
-    """An incident that it is part of stays open until an admin closes it."""
-    await editing.remove(service, nodes, node_id)
+    def check(home: Home) -> None:
+        if home.incident and (room := home.incident.rooms.get(node_id)) and not room.cleared:
+            raise RefusedError(message("refused-node-in-alarm"))
+
+    await editing.remove(service, nodes, node_id, check)

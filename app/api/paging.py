@@ -8,9 +8,9 @@ from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Connection, FromClause, RowMapping, Table
 
-from app.api.access import Running
 from app.runtime.service import Service
 from app.storage import pages, setup
+from app.web.dependencies import Running
 
 T = TypeVar("T")
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 from starlette.types import Receive, Scope, Send
 
 from app.api.access import node_bearer, problems
 from app.domain.hazards import Hazard
 from app.domain.node import Node
+from app.domain.sensors import SENSORS, STATUS
 from app.domain.verdict import State
-from app.ingest.report import MAX_BODY_BYTES, MAX_READINGS, SentReading, UnusableError, read_reports
+from app.ingest.parsing import MAX_BODY_BYTES, MAX_READINGS, UnusableError, parse_body
 from app.runtime import metrics
 from app.runtime.readings import (
     REQUESTS_PER_S,
@@ -88,8 +89,8 @@ class ReadingsEndpoint(Response):
             body = await _read_the_rest(body, receive)
         bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
         try:
-            reports, ignored = read_reports(body, node.units, node.calibration, node.kind)
-            answer, stored = await self._submit(TakeReadings(self._detectors, node, reports))
+            readings, ignored = parse_body(body, node)
+            answer, stored = await self._submit(TakeReadings(self._detectors, node, readings))
         except UnusableError as error:
             await self._submit(NoteUnusable(node, error))
             raise
@@ -133,7 +134,18 @@ class Judgement(BaseModel):
     problems: list[str] = Field([], description="Readings of an array that could not be used", examples=[[]])
 
 
-_reading = TypeAdapter(SentReading).json_schema()
+_FIELDS = {
+    name: f"Of a {sensor.kind}: " + (f"{sensor.unit}, or the node's unit" if sensor.units else "yes or no")
+    for name, sensor in SENSORS.items()
+} | {"time": "Unix seconds or ISO 8601, by the node's own clock", **STATUS}
+_reading = {
+    "type": "object",
+    "description": "Any of the node's sensors. Send `null` or `nan` for one that has failed.",
+    "properties": {
+        name: {"type": ["number", "string", "boolean", "null"], "description": description}
+        for name, description in _FIELDS.items()
+    },
+}
 _BODY = {
     "schema": {
         "anyOf": [_reading, {"type": "array", "items": _reading, "minItems": 1, "maxItems": MAX_READINGS}]

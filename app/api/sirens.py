@@ -9,13 +9,14 @@ from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import RowMapping
 
 from app.api import editing
-from app.api.access import REFUSED, Id, Running, admin_router
+from app.api.access import REFUSED, Id, admin_router
 from app.api.paging import Page, Paging
 from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, without_secrets
 from app.channels.presets import SETTINGS, Preset
 from app.incidents.home import Home, RefusedError
 from app.messages import message
 from app.storage.tables import homes, sirens
+from app.web.dependencies import Running
 
 router = admin_router("Sirens")
 

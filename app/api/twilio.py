@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 
-from app.api.access import Running, problems
+from app.api.access import problems
 from app.channels import twilio_results
 from app.domain.delivery import Reply
 from app.incidents import results
@@ -15,6 +15,7 @@ from app.incidents.answers import KEYS
 from app.messages import render
 from app.runtime import replies
 from app.storage.setup import NotFoundError
+from app.web.dependencies import Running
 from app.web.links import OVER, follow
 
 

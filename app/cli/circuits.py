@@ -35,18 +35,19 @@ def train_circuit(source: Path, rated_current: float | None, output: Path, seed:
     """Raises `ModelError` or `RecordingError`."""
     import shlex
 
-    from ml.models.circuit.logs import circuit_of, read_log
+    from app.recordings.loading import load_log
+    from ml.models.circuit.cleaning import circuit_of
     from ml.models.files import save_model
     from ml.models.recipes import import_trainer
 
     recipe = import_trainer("circuit", "ml.models.circuit.training:RECIPE")
     _announce("Reading the log")
-    log = read_log(source)
+    log = load_log(source, "circuit")
     circuit = circuit_of(log, rated_current)
     save_model(recipe.train(log, circuit, seed, _announce), recipe.provenance(log, circuit, seed), output)
     rating = f"{circuit.rated_current:g} A, {circuit.nominal_voltage:g} V"
     typer.echo(
-        f"Trained circuit on {len(log.at):,} rows ({rating}) with simulated faults, and wrote {output}"
+        f"Trained circuit on {len(log['time']):,} rows ({rating}) with simulated faults, and wrote {output}"
     )
     check = [
         "--circuit",
@@ -63,12 +64,13 @@ def evaluate_circuit(
     source: Path, rated_current: float | None, model: str, seed: int
 ) -> tuple[object, Iterable["RenderableType"]]:
     """Raises `ModelError` or `RecordingError`."""
+    from app.recordings.loading import load_log
     from app.studies.circuit_tables import circuit_tables
     from app.studies.circuits import EFFORT, build_circuit_report
-    from ml.models.circuit.logs import circuit_of, read_log
-    from ml.models.circuit.modelfile import load_circuit_model
+    from ml.models.circuit.cleaning import circuit_of
+    from ml.models.files import load_circuit_model
 
-    loaded, log = load_circuit_model(model), read_log(source)
+    loaded, log = load_circuit_model(model), load_log(source, "circuit")
     report = build_circuit_report(log, circuit_of(log, rated_current), loaded, EFFORT, seed, _announce)
     return report, circuit_tables(report)
 

@@ -57,8 +57,8 @@ def evaluate(
     import msgspec
     from rich.console import Console
 
-    from ml.datasets.logs import RecordingError
-    from ml.models.files import ModelError
+    from ml.datasets.tables import RecordingError
+    from ml.models.protocol import ModelError
 
     if sum(map(bool, (house_fires, recordings, paper, enn, fusion, ranges, circuit))) > 1:
         raise typer.BadParameter(
@@ -113,8 +113,9 @@ def _report(house_fires: Path | None, folder: Path, seed: int) -> Result:
 
 
 def _enn_experiment(seed: int) -> Result:
+    from app.recordings.loading import load_recordings
     from app.studies.enn_study import compare_with_bp, trial_table
-    from ml.datasets.recording import ROOM_TESTS, load_recordings
+    from ml.datasets.recording import ROOM_TESTS
 
     trials = compare_with_bp(load_recordings(ROOM_TESTS), range(seed, seed + ENN_SEEDS))
     return trials, [trial_table(trials)]
@@ -125,9 +126,10 @@ def _fusion_studies(seed: int) -> Result:
 
     load_recipe("fusion")  # Says what to install, where the imports below would only fail.
 
+    from app.recordings.loading import load_recordings
     from app.studies.fusion_studies import study_fusion
     from app.studies.fusion_tables import study_tables
-    from ml.datasets.recording import ROOM_TESTS, load_recordings
+    from ml.datasets.recording import ROOM_TESTS
 
     studies = study_fusion(load_recordings(ROOM_TESTS), seed, lambda step: typer.echo(step, err=True))
     return studies, study_tables(studies)
@@ -136,7 +138,8 @@ def _fusion_studies(seed: int) -> Result:
 def _ranges(name: str) -> Result:
     from app.studies.enn_study import range_table, readable_ranges
     from ml.models.enn.model import EnnModel
-    from ml.models.files import ModelError, load_model
+    from ml.models.files import load_model
+    from ml.models.protocol import ModelError
 
     model = load_model(name)
     if not isinstance(model, EnnModel):
@@ -146,10 +149,10 @@ def _ranges(name: str) -> Result:
 
 
 def _own_recordings(folder: Path, model: str) -> Result:
-    from app.detect.detector import load_detector
+    from app.detect.room import load_detector
+    from app.recordings.loading import load_recordings
     from app.recordings.scores import judge, score
     from app.studies.tables import outcome_table, score_table
-    from ml.datasets.recording import load_recordings
 
     detector = load_detector(model)
     outcomes = [judge(detector, recording) for recording in load_recordings(folder)]
@@ -162,10 +165,11 @@ def _own_recordings(folder: Path, model: str) -> Result:
 
 
 def _experiment(picture: Path, seed: int) -> Result:
+    from app.recordings.loading import load_recordings
     from app.studies.bp_study import compare_optimisers, summarise
     from app.studies.curves import draw_error_curves
     from app.studies.tables import experiment_table
-    from ml.datasets.recording import ROOM_TESTS, load_recordings
+    from ml.datasets.recording import ROOM_TESTS
 
     runs = compare_optimisers(load_recordings(ROOM_TESTS), range(seed, seed + EXPERIMENT_SEEDS))
     draw_error_curves(runs, picture)

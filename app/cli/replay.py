@@ -1,8 +1,6 @@
 """`hearthwatch replay`"""
 
 import json
-from collections.abc import Callable
-from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +10,7 @@ from app.cli.circuits import CableLimit, LeakageLimit, RatedCurrent
 from app.cli.pictures import check_picture, drawing_to
 
 if TYPE_CHECKING:
-    from app.recordings.judging import Replay
+    from app.recordings.replay import Replay
 
 
 def replay(
@@ -43,31 +41,17 @@ def replay(
     """Judge recorded logs as the server would, and show when it would have warned and alarmed."""
     from rich.console import Console
 
-    from app.detect.detector import load_detector
-    from app.recordings.circuits import replay_circuit_log
-    from app.recordings.judging import replay_log
     from app.recordings.timeline import summary, timeline
-    from ml.datasets.logs import RecordingError
-    from ml.models.circuit.logs import is_circuit_log
-    from ml.models.files import ModelError
+    from ml.datasets.tables import RecordingError
+    from ml.models.protocol import ModelError
 
     check_picture(plot, "--plot")
-    room_detector = cache(partial(load_detector, model or "bp", kitchen))
-    judge_circuit = partial(
-        replay_circuit_log,
-        model=model or "circuit",
-        rated_current=rated_current,
-        leakage_limit=leakage_limit,
-        cable_limit=cable_limit,
-    )
-
+    limits = {"leakage_limit": leakage_limit, "cable_limit": cable_limit}
     failed = False
     for number, path in enumerate(files, 1):
         picture = plot.with_stem(f"{plot.stem}-{number}") if plot and len(files) > 1 else plot
         try:
-            circuit = model == "circuit" or is_circuit_log(path) or bool(rated_current and not path.is_file())
-            judge = partial(judge_circuit, path) if circuit else partial(replay_log, path, room_detector())
-            result = _judge(judge, circuit, picture)
+            result = _replay(path, model, kitchen, rated_current, limits, picture)
         except ModelError as error:
             raise typer.BadParameter(str(error), param_hint="--model") from None
         except RecordingError as error:
@@ -83,14 +67,45 @@ def replay(
     raise typer.Exit(int(failed))
 
 
-def _judge(judge: Callable[..., "Replay"], circuit: bool, picture: Path | None) -> "Replay":
-    if picture is None:
-        return judge()
+def _replay(
+    path: Path,
+    model: str | None,
+    kitchen: bool,
+    rated_current: float | None,
+    limits: dict[str, float],
+    picture: Path | None,
+) -> "Replay":
+    from msgspec.structs import replace
 
-    from app.recordings.plot import CIRCUIT_PANELS, ROOM_PANELS, Trace, draw
+    from app.detect.circuit import load_circuit_detector
+    from app.detect.room import load_detector
+    from app.recordings.loading import believed
+    from app.recordings.logs import open_log
+    from app.recordings.playback import play, play_log
+    from app.recordings.replay import Replay
+    from ml.models.circuit.cleaning import circuit_of
 
-    trace = Trace(CIRCUIT_PANELS if circuit else ROOM_PANELS)
-    result = judge(trace.add)
+    with open_log(path, "circuit" if model == "circuit" else None) as (node, readings):
+        result = Replay(path, node.kind)
+        if node.kind == "room":
+            steps = play(node, readings, load_detector(model or "bp", kitchen))
+        else:
+            log = believed(node, readings)
+            circuit = replace(circuit_of(log, rated_current), **limits)
+            steps = play_log(log, load_circuit_detector(circuit, model or "circuit"))
+            if rated_current is None and "current" in log:
+                result.assumed = (
+                    f"Judged as a {circuit.rated_current:g} A circuit, which carries this load. "
+                    "To find overloads, give the real rating with --rated-current."
+                )
+        if picture is None:
+            result.follow(steps)
+            return result
+
+        from app.recordings.plot import Trace, draw
+
+        trace = Trace()
+        result.follow(trace.follow(steps))
     with drawing_to(picture):
         draw(result, trace, picture)
     typer.echo(f"Drew {picture}", err=True)

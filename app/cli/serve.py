@@ -43,7 +43,7 @@ def serve(
     from app.clock import Clock
     from app.runtime import logs
     from app.storage.database import StorageError
-    from ml.models.files import ModelError
+    from ml.models.protocol import ModelError
 
     logs.configure(settings.log_format)
     try:

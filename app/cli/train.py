@@ -36,11 +36,13 @@ def train(
     seed: Annotated[int, typer.Option(min=0, help="The same seed and recordings give the same model.")] = 0,
 ) -> None:
     """Train a model on NIST's room tests and any recordings of your own."""
-    from app.detect.detector import Detector
+    from app.detect.room import RoomDetector
+    from app.recordings.loading import load_recordings
     from app.recordings.scores import judge
-    from ml.datasets.logs import RecordingError
-    from ml.datasets.recording import ROOM_TESTS, load_recordings
-    from ml.models.files import ModelError, save_model
+    from ml.datasets.recording import ROOM_TESTS
+    from ml.datasets.tables import RecordingError
+    from ml.models.files import save_model
+    from ml.models.protocol import ModelError
     from ml.models.recipes import RECIPES, load_recipe, provenance
 
     if circuit and (recordings or model not in ("bp", "circuit")):
@@ -65,7 +67,7 @@ def train(
         raise typer.Exit(1) from None
 
     typer.echo(f"Trained {model} on {len(tests)} recordings and wrote {path}")
-    outcomes = [judge(Detector(trained), each) for each in tests]
+    outcomes = [judge(RoomDetector(trained), each) for each in tests]
     for each in outcomes:
         if each.is_fire == (each.alarm_at_s is None):
             typer.echo(f"Warning: it {'misses' if each.is_fire else 'alarms on'} {each.name} ({each.label}).")

@@ -8,7 +8,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ml.datasets.logs import Row
+from ml.datasets.recording import Row
 
 BARS = "▁▂▃▄▅▆▇█"
 CHART_WIDTH = 48
@@ -57,8 +57,8 @@ class Stage:
         table.add_column(justify="right", width=5)
         table.add_column(style="dim", width=3)
         table.add_column(style=STYLES[state], no_wrap=True, overflow="crop")
-        for column, (label, unit, span) in enumerate(GAUGES, 1):
-            values = [value for row in rows[:shown] if (value := row[column]) is not None]
+        for sensor, (label, unit, span) in zip(("temperature", "smoke", "co"), GAUGES, strict=True):
+            values = [value for _, row in rows[:shown] if (value := row.get(sensor)) is not None]
             if values:
                 table.add_row(label, f"{values[-1]:z.1f}", unit, _chart(values, len(rows), span))
         status = Text.assemble(

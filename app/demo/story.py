@@ -18,7 +18,8 @@ from app.demo.stage import Stage, clock
 from app.demo.standin import wait_for
 from app.demo.twilio import StandInTwilio
 from app.detect.sensitivity import LEAST_SMOKE
-from ml.datasets.logs import Row, read_rows
+from app.recordings.loading import load_log
+from ml.datasets.recording import Row, rows_of
 
 ROOM_TESTS = Path(ml.__file__).parent / "data" / "room-tests"
 COOKING = ROOM_TESTS / "broiled-burger-g5t3.csv"
@@ -107,18 +108,18 @@ class Story:
             sys.stdin.readline()
 
     def cook(self) -> None:
-        rows = list(read_rows(COOKING))
+        rows = list(rows_of(load_log(COOKING)))
         self.stage.act("A burger broils in the kitchen")
         heard = self._play(self.kitchen, rows, COOKING, rows[-1][0])
         if heard.state == "alarm" or self.siren.requests or self.twilio.texts:
             raise DemoError("cooking raised an alarm")
-        peak = max(smoke or 0 for _, _, smoke, _ in rows)
+        peak = max(values["smoke"] for _, values in rows)
         self.stage.done(f"Smoke reached {peak:.1f} %/m. No siren, no text.")
 
     def burn(self) -> None:
-        rows = list(read_rows(FIRE))
+        rows = list(rows_of(load_log(FIRE)))
         self.stage.act("Furniture foam smoulders in the living room")
-        earliest_alarm = next(row[0] for row in rows if (row[2] or 0) >= LEAST_SMOKE)
+        earliest_alarm = next(at for at, values in rows if values["smoke"] >= LEAST_SMOKE)
         heard = self._play(self.living_room, rows, FIRE, earliest_alarm)
         if heard.state != "alarm":
             raise DemoError("the fire raised no alarm")
@@ -128,8 +129,8 @@ class Story:
             f"Stand-in Twilio: text to {text.to}, {_after(text.at, heard.posted)}", text.body, "blue"
         )
 
-        at, _, smoke, _ = heard.row
-        plain = next(row[0] for row in rows if (row[2] or 0) > THICKEST_COOKING_SMOKE)
+        at, smoke = heard.row[0], heard.row[1]["smoke"]
+        plain = next(at for at, values in rows if values["smoke"] > THICKEST_COOKING_SMOKE)
         self.stage.done(
             f"Alarm at {clock(at)}, with smoke at {smoke:.1f} %/m. A plain threshold that ignores cooking "
             f"({THICKEST_COOKING_SMOKE} %/m) would have sounded at {clock(plain)}."
@@ -151,8 +152,8 @@ class Story:
     def stay(self) -> None:
         """Keep both nodes reporting, so that the page stays live and its buttons reach the siren."""
         self.stage.act("The fire smoulders on")
-        _, temperature, smoke, co = next(iter(read_rows(COOKING)))
-        self.last_sent[self.kitchen] |= {"temperature": temperature, "smoke": smoke, "co": co}
+        _, clean_air = next(rows_of(load_log(COOKING)))
+        self.last_sent[self.kitchen] |= clean_air
         began, sounding = time.monotonic(), True
         with suppress(KeyboardInterrupt):
             self.stage.say(
@@ -181,9 +182,9 @@ class Story:
         began, state = time.time() - present, "clear"
         with Live(console=self.stage.console, refresh_per_second=15, transient=True) as live:
             for shown, row in enumerate(rows, 1):
-                at, temperature, smoke, co = row
+                at, values = row
                 posted = time.monotonic()
-                reading = {"time": began + at, "temperature": temperature, "smoke": smoke, "co": co}
+                reading = {"time": began + at, **values}
                 verdict = self.api.report(token, reading)
                 self.last_sent[token] = reading
                 if verdict["state"] != state:

@@ -1,1 +1,1 @@
-"""Judges readings. Touches no clock, database or network."""
+"""Maps a node's state and its readings to verdicts."""

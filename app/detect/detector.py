@@ -1,164 +1,169 @@
-"""Maps a node's state and its readings to verdicts: the model first, and the fixed limits beside it."""
+"""The one interface of every detector, and the judging by rules that rooms and circuits share."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import logging
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol
 
-from app.detect.decision import CLEAN_AIR, consult
-from app.detect.limits import CO_ADVICE, CO_FLOOR, check_co, check_heat, check_smoke, check_together, severity
-from app.detect.state import DetectorState, Watch
-from app.domain.hazards import Hazard
-from app.domain.verdict import Reading, Verdict
-from ml.features.air import TRACE_OF_SMOKE
-from ml.features.signals import Signal
-from ml.models.files import load_model
-from ml.models.protocol import Model
+from app.detect.rules import Limit, OffScale, YesOrNo, is_testing
+from app.detect.state import AlarmLatch, DetectorState
+from app.domain.hazards import HAZARDS, Hazard
+from app.domain.reading import Reading
+from app.domain.sensors import DETECTORS, NodeKind, sensors_of
+from app.domain.verdict import State, Verdict
+from app.messages import Text, message, sentences
 
-__all__ = ["Detector", "DetectorState", "load_detector"]
-
-
-_ALL_CLEAR = Verdict("clear", "No sign of fire or carbon monoxide.", 0.0)
-_HEAT_THEN_SILENCE = "The sensor reported extreme heat and then fell silent. It may have burned."
-_SMOKE_THEN_SILENCE = "The sensor reported thick smoke and then fell silent. It may have burned."
-_CO_THEN_SILENCE = f"The sensor reported dangerous carbon monoxide and then fell silent. {CO_ADVICE}"
-SMOKE_STANDS_FOR, CO_STANDS_FOR = 300.0, 4 * 3600.0
-"""Longer than it takes any steady level of each to raise its alarm."""
+RANGE = "_range"
+"""After a sensor's name, it names the signal and the latch for the share of its range."""
+_LEAST = 1e-9
+_failures: set[tuple[str, type[Exception]]] = set()
 
 
-class Detector:
-    """Holds no state of its own, so one serves every node.
+class Detector(Protocol):
+    """Maps a node's state and its readings to verdicts. It holds no state, so one serves many nodes."""
 
-    >>> detector = load_detector("bp")
-    >>> verdicts = detector.judge(detector.start(), [Reading(0, smoke=20), Reading(1, smoke=20)])
-    >>> [verdict.state for verdict in verdicts]
-    ['warning', 'alarm']
-    """
+    @property
+    def name(self) -> str: ...
 
-    def __init__(self, model: Model, kitchen: bool = False, limits: bool = True) -> None:
-        """`kitchen` waits for more smoke. `limits=False` is only for measuring a model on its own."""
-        self.model = model
-        self.name = model.name
-        self.kitchen = kitchen
-        self.limits = limits
-
-    def start(self) -> DetectorState:
-        return DetectorState()
+    @property
+    def kind(self) -> NodeKind: ...
 
     def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]:
-        """A verdict for each reading. `state` advances in place."""
-        verdicts, limits = [], self.limits
-        for reading in readings:
-            at = reading.at
-            temperature, smoke, co = reading.temperature, reading.smoke, reading.co
-            if temperature is None or smoke is None or co is None or state.standing:
-                temperature, smoke, co = _with_standing_values(state, reading)
-            temperature, smoke, co = state.air.observe(at, temperature, smoke, co)
-            if temperature is not None and limits:
-                check_heat(state, at, temperature)
-            if smoke is not None:
-                consult(self.model, state, at, self.kitchen)
-                if limits:
-                    check_smoke(state, smoke)
-            if co is not None and limits:
-                check_co(state, at, co)
-            if state.heat.unconfirmed or state.smoke.unconfirmed or state.smoke.jumped:
-                check_together(state)
-            verdicts.append(_verdict(state))
-        return verdicts
+        """Give a verdict for each reading. `state` advances in place."""
 
-    def judge_silence(self, state: DetectorState, at: float, on_change: bool = False) -> Verdict:
-        """Judge a node whose next report is overdue at `at`.
-
-        A clean value ends an alarm only if the node reports `on_change`, and so would have spoken.
-        """
-        for watch, _, _ in _sensors(state):
-            watch.stood_for = watch.stood_for or 1e-9
-        state.standing, state.on_change = True, on_change
-        return self.judge(state, [Reading(at)])[0]
-
-    def awaits_time(self, state: DetectorState, on_change: bool = False) -> bool:
+    def awaits_time(self, state: DetectorState) -> bool:
         """Whether silence could change the verdict."""
-        if state.heat.unconfirmed or state.smoke.unconfirmed or state.co.unconfirmed:
-            return True
-        return any(_stands(state, watch, on_change) for watch in (state.heat, state.smoke, state.co))
-
-    def alarming(self, state: DetectorState) -> list[str]:
-        """The sensors whose alarm is latched."""
-        watches = {"temperature": state.heat, "smoke": state.smoke, "co": state.co}
-        return [name for name, watch in watches.items() if watch.alarm]
-
-    def rearm(self, state: DetectorState) -> None:
-        """Drop the latched alarms, so that only danger that is still there alarms again."""
-        for watch, _, _ in _sensors(state):
-            watch.rearm()
-        state.fire_probability, state.alert_since, state.standing = 0.0, None, True
 
 
-def load_detector(model: str | Path, kitchen: bool = False, limits: bool = True) -> Detector:
-    """The detector for a shipped model's name or a model file's path. Raises `ModelError`."""
-    return Detector(load_model(model), kitchen, limits)
+class RuleDetector:
+    """Judges by a rule for each sensor. Rooms and circuits each add a model."""
+
+    def __init__(self, kind: NodeKind, hazard: Hazard, limits: Iterable[Limit]) -> None:
+        """`hazard` is the one that the verdict's probability is about."""
+        sensors = [sensor for sensor in sensors_of(kind).values() if sensor.hazard]
+        self.kind, self._hazard = kind, hazard
+        self.rules = {limit.sensor: limit for limit in limits}
+        self.rules |= {each.name: YesOrNo(each.name) for each in sensors if not each.units}
+        self.rules |= {each.name + RANGE: OffScale(each.name) for each in sensors if each.units}
+
+    def awaits_time(self, state: DetectorState) -> bool:
+        return any(
+            each.unconfirmed or self._stands(state, name, each) for name, each in state.latches.items()
+        )
+
+    def apply_rules(self, state: DetectorState, reading: Reading) -> dict[str, float]:
+        """Bring the signals and the latches up to date. Gives the values that were judged."""
+        values, latches, signals = reading.values, state.latches, state.air.signals
+        if reading.status or state.test_since is not None:
+            values = _outside_self_test(state, reading)
+        if reading.shares:
+            values = values | {
+                name + RANGE: share for name, share in reading.shares.items() if name in values
+            }
+        if latches:
+            values = self._with_standing_values(state, reading, values)
+        values = state.air.observe(reading.at, values)
+
+        for name in values:
+            rule = self.rules.get(name)
+            if rule and ((matters := rule.matters(signals[name])) or name in latches):
+                latch = latches.get(name) or latches.setdefault(name, AlarmLatch())
+                rule.check(latch, signals[name], state)
+                if not matters and latch.is_idle:
+                    del latches[name]
+        if len(latches) > 1:
+            # Sensors that jump together confirm each other, since a glitch is in one sensor.
+            striking = [name for name in latches if self._is_striking(state, name)]
+            for name in striking if len(striking) > 1 else ():
+                self.rules[name].confirm(latches[name], signals[name])
+        return values
+
+    def verdict(self, state: DetectorState, calm: Callable[[DetectorState], Verdict]) -> Verdict:
+        """Sum up the latches. `calm` gives the verdict when none has a warning or an alarm."""
+        latched = [
+            (name, rule, state.latches[name]) for name, rule in self.rules.items() if name in state.latches
+        ]
+        unconfirmed = any(latch.unconfirmed or latch.jumped for _, _, latch in latched)
+        alarms = [(rule, latch) for _, rule, latch in latched if latch.alarm]
+        shown = alarms or [(rule, latch) for _, rule, latch in latched if latch.warning]
+        if not shown:
+            verdict = calm(state)
+            return Verdict(verdict.state, verdict.message, unconfirmed=True) if unconfirmed else verdict
+
+        named = {rule.hazard for rule, _ in shown}
+        hazards = tuple(hazard for hazard in HAZARDS if hazard in named)
+        reasons: list[Text] = [latch.alarm or latch.warning for _, latch in shown]
+        reasons += [message(f"hazard-{hazard}-advice") for hazard in hazards if alarms and hazard != "fire"]
+        certain = any(r.hazard == self._hazard and (r.is_certain or latch.over_limit) for r, latch in alarms)
+        severity = {
+            name: level for name, rule, latch in latched if (level := _severity(state, name, rule, latch))
+        }
+        outcome: State = "alarm" if alarms else "warning"
+        over_limit = any(latch.over_limit for _, latch in alarms)
+        probability = 1.0 if certain else state.probability
+        return Verdict(outcome, sentences(*reasons), probability, hazards, over_limit, unconfirmed, severity)
+
+    def _with_standing_values(
+        self, state: DetectorState, reading: Reading, values: dict[str, float]
+    ) -> dict[str, float]:
+        """Fill in the last value of each sensor that is overdue, where that value matters."""
+        for name, latch in state.latches.items():
+            rule, signal = self.rules.get(name), state.air.signals.get(name)
+            if name in values:
+                latch.stood_for = 0.0
+            elif rule and signal:
+                missing_for = reading.at - (signal.at or 0.0)
+                if not (reading.overdue or latch.stood_for or missing_for > rule.patience(signal)):
+                    continue
+                if latch.unconfirmed:
+                    rule.assume_the_worst(latch)
+                elif self._stands(state, name, latch):
+                    latch.stood_for += missing_for or _LEAST
+                    values = values | {name: signal.raw}
+                elif not signal.is_live(reading.at):
+                    latch.warning, latch.jumped = "", False
+        return values
+
+    def _stands(self, state: DetectorState, name: str, latch: AlarmLatch) -> bool:
+        """Whether holding a sensor's last value could still raise an alarm, or end one."""
+        rule, signal = self.rules.get(name), state.air.signals.get(name)
+        if (
+            not (rule and signal)
+            or name in DETECTORS
+            or latch.over_limit
+            or latch.stood_for >= rule.stands_for
+        ):
+            return False
+        return state.on_change if latch.alarm else rule.builds(signal)
+
+    def _is_striking(self, state: DetectorState, name: str) -> bool:
+        latch = state.latches[name]
+        doubted = (latch.unconfirmed or latch.jumped) and name in self.rules
+        return doubted and self.rules[name].is_striking(latch, state.air.signals[name])
 
 
-def _sensors(state: DetectorState) -> tuple[tuple[Watch, Signal, str], ...]:
-    return (
-        (state.heat, state.air.temperature, _HEAT_THEN_SILENCE),
-        (state.smoke, state.air.smoke, _SMOKE_THEN_SILENCE),
-        (state.co, state.air.co, _CO_THEN_SILENCE),
-    )
+def log_model_failure(model_name: str, error: Exception) -> None:
+    """Log a model's error, once for each kind, since it would otherwise come with every reading."""
+    if (model_name, type(error)) not in _failures:
+        _failures.add((model_name, type(error)))
+        logging.getLogger("hearthwatch").error(
+            "The %s model failed. The fixed limits still judge.", model_name, exc_info=error
+        )
 
 
-def _with_standing_values(state: DetectorState, reading: Reading) -> list[float | None]:
-    """Fill in the last value of each sensor that is overdue, where that value matters.
-
-    A sensor that showed danger and then dropped out of the readings may have burned.
-    """
-    at, values = reading.at, [reading.temperature, reading.smoke, reading.co]
-    for index, (watch, signal, reason) in enumerate(_sensors(state)):
-        if values[index] is not None:
-            watch.stood_for = 0.0
-        elif signal.at is not None and watch.is_overdue(at - signal.at, signal.interval):
-            if watch.unconfirmed:
-                watch.assume_the_worst(reason)
-            elif _stands(state, watch, state.on_change):
-                watch.stood_for += at - signal.at
-                values[index] = signal.raw
-            elif not signal.is_live(at):
-                watch.warning, watch.jumped = "", False
-                if watch is state.smoke:
-                    state.fire_probability, state.alert_since, state.smoke_since = 0.0, None, None
-    state.standing = bool(state.heat.stood_for or state.smoke.stood_for or state.co.stood_for)
-    return values
+def _outside_self_test(state: DetectorState, reading: Reading) -> dict[str, float]:
+    """Follow the self-test flag, and leave out the figures that a detector makes up while it tests itself."""
+    said = {name: value for name, value in reading.values.items() if name in DETECTORS}
+    if reading.status.get("test"):
+        state.test_since = reading.at if state.test_since is None else state.test_since
+    elif said or "test" in reading.status:
+        state.test_since = None
+    if is_testing(state, reading.at) and any(said.values()):
+        return {name: value for name, value in reading.values.items() if name not in ("smoke", "co")}
+    return reading.values
 
 
-def _stands(state: DetectorState, watch: Watch, on_change: bool) -> bool:
-    """Whether holding a sensor's last value could still raise an alarm, or end one."""
-    if watch.over_limit or watch.stood_for >= (CO_STANDS_FOR if watch is state.co else SMOKE_STANDS_FOR):
-        return False
-    if watch.alarm:
-        return on_change
-    if watch is state.co:
-        return state.air.co.raw >= CO_FLOOR
-    return watch is state.smoke and state.air.smoke.raw - state.air.smoke.zero >= TRACE_OF_SMOKE
-
-
-def _verdict(state: DetectorState) -> Verdict:
-    heat, smoke, co = state.heat, state.smoke, state.co
-    if not (smoke.alarm or heat.alarm or co.alarm or smoke.warning or heat.warning or co.warning):
-        if not state.fire_probability:
-            return _ALL_CLEAR
-        amount = "A trace of" if state.air.smoke_level() < CLEAN_AIR else "Some"
-        return Verdict("clear", f"{amount} smoke, but it does not look like a fire.", state.fire_probability)
-    unconfirmed = heat.unconfirmed or smoke.unconfirmed or co.unconfirmed or smoke.jumped or co.jumped
-    rated = severity(state)
-    if smoke.alarm or heat.alarm or co.alarm:
-        # A passed limit is a fire whatever the model makes of it.
-        probability = 1.0 if smoke.over_limit or heat.over_limit else state.fire_probability
-        reason, hazards = _explain(smoke.alarm, heat.alarm, co.alarm)
-        over_limit = heat.over_limit or smoke.over_limit or co.over_limit
-        return Verdict("alarm", reason, probability, hazards, over_limit, unconfirmed, rated)
-    reason, hazards = _explain(smoke.warning, heat.warning, co.warning)
-    return Verdict("warning", reason, state.fire_probability, hazards, False, unconfirmed, rated)
-
-
-def _explain(smoke: str, heat: str, co: str) -> tuple[str, tuple[Hazard, ...]]:
-    hazards: tuple[Hazard, ...] = ("fire",) if smoke or heat else ()
-    return " ".join(filter(None, (smoke, heat, co))), (*hazards, "co") if co else hazards
+def _severity(state: DetectorState, name: str, rule: Limit, latch: AlarmLatch) -> int:
+    signal = state.air.signals.get(name)
+    steps = bisect(rule.steps, min(signal.raw, signal.previous)) if signal else 0
+    return bool(latch.alarm) + latch.over_limit + steps

@@ -1,14 +1,18 @@
-"""The fixed limits for smoke, heat and CO. They stand beside every model, and none can overrule them."""
+"""The fixed limits of a room: smoke, heat and CO."""
 
-from bisect import bisect
 from itertools import pairwise
 from math import log
 
+from app.detect.rules import Limit
 from app.detect.sensitivity import COOKING_SMOKE
-from app.detect.state import DetectorState
-from ml.features.signals import LONGEST_INTERVAL
+from app.detect.state import AlarmLatch, DetectorState
+from ml.features.air import TRACE_OF_SMOKE
+from ml.features.signals import LONGEST_INTERVAL, Signal
 
 SMOKE_LIMIT = 12.5
+SMOKE_JUMP, LARGE_SMOKE_JUMP = 2.5, 6.0
+CLEAN_AIR = 1.5
+"""In %/m above the sensor's zero."""
 
 HEAT_LIMIT = 57.0
 RISE_LIMIT = 8.3 / 60
@@ -16,119 +20,116 @@ RISE_SUSTAINED_FOR = 30.0
 LONGEST_LEAD = 2.0
 """In °C. It carries a climb across a coarse sensor's steps, yet one jump of any size lapses in 15 s."""
 COOL_MARGIN = 3.0
+HEAT_JUMP, NEAR_LIMIT = 10.0, 7.0
+POWER_ON_C = 85.0
+"""What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
 
 CO_ALLOWED = ((30.0, 180 * 60.0), (50.0, 75 * 60.0), (100.0, 20 * 60.0), (300.0, 2 * 60.0))
 """Seconds to an alarm at each level in ppm, inside the windows of EN 50291."""
 CO_FLOOR, CO_LIMIT = CO_ALLOWED[0][0], CO_ALLOWED[-1][0]
 CO_RECOVERY = 60 * 60.0
 """Seconds of clean air that undo a full dose."""
-CO_ADVICE = "Get everyone into fresh air and call the emergency services."
 
 
-SMOKE_JUMP, LARGE_SMOKE_JUMP = 2.5, 6.0
-NEAR_HEAT_LIMIT = 50.0
-POWER_ON_C = 85.0
-"""What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
-STEPS = {"smoke": (12.5, 25, 50), "temperature": (40, 57, 100, 200), "co": (30, 100, 300, 1000)}
-"""An alarm has turned worse each time that a sensor passes one of these."""
+class SmokeLimit(Limit):
+    """Its latch also holds what the model makes of the smoke."""
+
+    digits, is_certain = 1, False
+
+    def __init__(self, limit: float = SMOKE_LIMIT) -> None:
+        super().__init__("smoke", limit, steps=(12.5, 25, 50))
+
+    def matters(self, signal: Signal) -> bool:
+        return signal.raw >= TRACE_OF_SMOKE or signal.raw - signal.zero >= TRACE_OF_SMOKE
+
+    def builds(self, signal: Signal) -> bool:
+        return signal.raw - signal.zero >= TRACE_OF_SMOKE
+
+    def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
+        latch.jumped = signal.raw - signal.value >= SMOKE_JUMP
+
+    def level(self, signal: Signal) -> float:
+        """Give the smoke. A zero that has drifted can bring the limit forward, but never put it off."""
+        return signal.raw - min(signal.zero, 0)
+
+    def is_clean(self, signal: Signal) -> bool:
+        return signal.raw - signal.zero < CLEAN_AIR
+
+    def forget(self, signal: Signal, state: DetectorState) -> None:
+        heat = state.latches.get("temperature")
+        for each in signal, state.air.co, *(() if heat and heat.alarm else [state.air.temperature]):
+            each.forget()
+        state.memory.clear()
+
+    def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
+        large = signal.raw - signal.value >= LARGE_SMOKE_JUMP or signal.raw >= COOKING_SMOKE
+        return latch.unconfirmed or (latch.jumped and large)
 
 
-def check_smoke(state: DetectorState, smoke: float) -> None:
-    """A zero that has drifted can bring the limit forward, but never put it off."""
-    watch, signal = state.smoke, state.air.smoke
-    watch.jumped = smoke - signal.value >= SMOKE_JUMP
-    if signal.zero < 0:
-        smoke -= signal.zero
-    watch.compare(smoke >= SMOKE_LIMIT)
-    if watch.over_limit:
-        watch.sound(f"Thick smoke: {smoke:.1f} %/m, and the limit is {SMOKE_LIMIT}.")
-    elif watch.unconfirmed or watch.jumped:
-        watch.warning = f"One reading showed smoke at {smoke:.1f} %/m. Waiting for the next."
+class HeatLimit(Limit):
+    """Also alarms on a sustained rise. Its `buildup` is how far it is ahead of the limiting rate, in °C."""
 
+    is_certain = False
 
-def check_heat(state: DetectorState, at: float, temperature: float) -> None:
-    watch, signal = state.heat, state.air.temperature
-    lead = state.heat_lead + temperature - signal.previous - RISE_LIMIT * signal.interval
-    if lead > 0:
+    def __init__(self, limit: float = HEAT_LIMIT) -> None:
+        super().__init__("temperature", limit, steps=(40, 57, 100, 200))
+
+    def matters(self, signal: Signal) -> bool:
+        return signal.raw >= self.steps[0] or signal.raw - signal.previous > RISE_LIMIT * signal.interval
+
+    def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
+        rise = signal.raw - signal.previous
+        lead = latch.buildup + rise - RISE_LIMIT * signal.interval
         # The step that starts a climb earns no time, so a lone jump is never a sustained rise.
-        state.heating_for += signal.interval if state.heat_lead else 0.0
-        state.heat_lead = min(lead, LONGEST_LEAD)
-    else:
-        state.heat_lead = state.heating_for = 0.0
+        latch.lasted = latch.lasted + signal.interval if lead > 0 and latch.buildup else 0.0
+        latch.buildup = min(max(lead, 0.0), LONGEST_LEAD)
+        if latch.lasted >= RISE_SUSTAINED_FOR and signal.value - signal.slow > COOL_MARGIN:
+            latch.sound(self.say("rise", signal.raw), over_limit=True)
+        elif 0 < self.limit - signal.raw <= NEAR_LIMIT:
+            latch.warning, latch.unconfirmed = self.say("near", signal.raw), rise >= HEAT_JUMP and lead > 0
 
-    watch.compare(temperature >= HEAT_LIMIT)
-    if NEAR_HEAT_LIMIT <= temperature < HEAT_LIMIT and temperature - signal.previous >= 10:
-        watch.unconfirmed = True
-    watch.warning = ""
-    if watch.over_limit:
-        watch.sound(f"Extreme heat: {temperature:.0f} C, and the limit is {HEAT_LIMIT:.0f}.")
-    elif state.heating_for >= RISE_SUSTAINED_FOR and signal.value - signal.slow > COOL_MARGIN:
-        watch.over_limit, watch.unconfirmed = True, False
-        watch.sound(f"The room is heating up as fast as in a fire, and is now at {temperature:.0f} C.")
-    elif watch.unconfirmed:
-        watch.warning = f"One reading showed extreme heat ({temperature:.0f} C). Waiting for the next."
-    if watch.alarm and not watch.over_limit:
-        cool = temperature < min(HEAT_LIMIT, signal.slow + COOL_MARGIN)
-        if watch.release(at, cool):
-            signal.forget()
+    def is_clean(self, signal: Signal) -> bool:
+        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN)
+
+    def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
+        return latch.unconfirmed and signal.raw != POWER_ON_C
 
 
-def check_co(state: DetectorState, at: float, co: float) -> None:
-    watch, signal = state.co, state.air.co
-    # An interval counts at the lower of its two ends, so a lone spike adds nothing to the dose.
-    level = co if co < signal.previous else signal.previous
-    if level >= CO_FLOOR:
-        state.co_dose = min(state.co_dose + signal.interval / seconds_allowed(level), 1.0)
-    elif state.co_dose:
-        state.co_dose = max(state.co_dose - min(signal.interval, LONGEST_INTERVAL) / CO_RECOVERY, 0.0)
+class CoLimit(Limit):
+    """Also alarms on a dose. Its `buildup` is the share of the allowed exposure that is used up."""
 
-    watch.compare(co >= CO_LIMIT)
-    watch.warning, watch.jumped = "", co >= CO_FLOOR > level
-    if watch.over_limit or (state.co_dose >= 1 and level >= CO_FLOOR):
-        watch.over_limit, watch.unconfirmed = True, False
-        watch.sound(f"Dangerous carbon monoxide: {co:.0f} ppm. {CO_ADVICE}")
-        return
-    if watch.unconfirmed or watch.jumped:
-        watch.warning = f"One reading showed carbon monoxide at {co:.0f} ppm. Waiting for the next."
-    elif level >= CO_FLOOR:
-        watch.warning = (
-            f"Carbon monoxide is at {co:.0f} ppm. Open a window and turn off anything that burns fuel."
-        )
-    if watch.alarm and watch.release(at, co < CO_FLOOR):
-        signal.forget()
+    stands_for = 4 * 3600.0
 
+    def __init__(self) -> None:
+        super().__init__("co", CO_LIMIT, clean_below=CO_FLOOR, steps=(30, 100, 300, 1000))
 
-def check_together(state: DetectorState) -> None:
-    """Sensors that jump together confirm each other, since a glitch is in one sensor."""
-    air, heat, smoke, co = state.air, state.heat, state.smoke, state.co
-    large = air.smoke.raw - air.smoke.value >= LARGE_SMOKE_JUMP or air.smoke.raw >= COOKING_SMOKE
-    hot = heat.unconfirmed and air.temperature.raw != POWER_ON_C
-    smoky = smoke.unconfirmed or (smoke.jumped and large)
-    if hot + smoky + (co.unconfirmed or (co.jumped and air.co.raw - air.co.previous >= CO_FLOOR)) < 2:
-        return
-    for watch, agrees, reason in (
-        (heat, hot, f"The temperature has jumped to {air.temperature.raw:.0f} C."),
-        (smoke, smoky, f"Smoke has jumped to {air.smoke.raw:.1f} %/m."),
-        (co, co.unconfirmed, f"Dangerous carbon monoxide: {air.co.raw:.0f} ppm. {CO_ADVICE}"),
-    ):
-        if agrees:
-            watch.over_limit, watch.unconfirmed, watch.jumped = watch.since_past_limit == 0, False, False
-            watch.sound(reason)
+    def matters(self, signal: Signal) -> bool:
+        return signal.raw >= CO_FLOOR
 
+    builds = matters
 
-def severity(state: DetectorState) -> dict[str, int]:
-    """Rate each sensor by its alarm, its limit, and the steps that its last two values have passed."""
-    rated = {}
-    for name, watch in ("temperature", state.heat), ("smoke", state.smoke), ("co", state.co):
-        signal = getattr(state.air, name)
-        steps = bisect(STEPS[name], min(signal.raw, signal.previous))
-        if level := bool(watch.alarm) + watch.over_limit + steps:
-            rated[name] = level
-    return rated
+    def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
+        # An interval counts at the lower of its two ends, so a lone spike adds nothing to the dose.
+        level = min(signal.raw, signal.previous)
+        latch.jumped = signal.raw >= CO_FLOOR > level
+        if level < CO_FLOOR:
+            latch.buildup = max(latch.buildup - min(signal.interval, LONGEST_INTERVAL) / CO_RECOVERY, 0.0)
+            return
+        latch.buildup = min(latch.buildup + signal.interval / seconds_allowed(level), 1.0)
+        latch.warning = self.say("building", signal.raw)
+        if latch.buildup >= 1:
+            latch.sound(self.say("limit", signal.raw), over_limit=True)
+
+    def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
+        return latch.unconfirmed or (latch.jumped and signal.raw - signal.previous >= CO_FLOOR)
+
+    def confirm(self, latch: AlarmLatch, signal: Signal) -> None:
+        if latch.unconfirmed:
+            super().confirm(latch, signal)
 
 
 def seconds_allowed(co: float) -> float:
-    """The time to an alarm at a steady level, on straight lines between the table's logarithms.
+    """Give the time to an alarm at a steady level, on straight lines between the table's logarithms.
 
     >>> round(seconds_allowed(100) / 60)
     20

@@ -1,8 +1,9 @@
 """The commands that apply MQTT messages to a home."""
 
+from app import messages
 from app.clock import Moment
 from app.devices import formats, news
-from app.devices.message import Message
+from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
 from app.incidents import supervision, troubles
@@ -21,7 +22,7 @@ class TakeMessage(Command[None]):
     """Takes a message's readings as HTTP would, once duplicates and cached values are left out."""
 
     def __init__(
-        self, readings: TakeReadings, source: Source, message: Message, unheard: bool, to_replay: set[str]
+        self, readings: TakeReadings, source: Source, message: MqttMessage, unheard: bool, to_replay: set[str]
     ) -> None:
         self.home_id, self.node_id, self.size = readings.home_id, readings.node_id, readings.size
         self.stamps, self.recalled = readings.stamps, readings.recalled
@@ -29,27 +30,27 @@ class TakeMessage(Command[None]):
         self._unheard, self._to_replay = unheard, to_replay
 
     def apply(self, home: Home, now: Moment) -> None:
-        readings, source, message = self._readings, self._source, self._message
-        node, reports = readings.sender, readings.reports
+        take, source, message = self._readings, self._source, self._message
+        node, readings = take.sender, take.readings
         state, hearing = _open(home, node)
         if message.retained:
-            report = news.missed(hearing, message, reports, self._unheard)
-            if report is None:
+            reading = news.missed(hearing, message, readings, self._unheard)
+            if reading is None:
                 return
-            readings = TakeReadings(readings.detectors, home.nodes[node.id], [report])
+            take = TakeReadings(take.detectors, home.nodes[node.id], [reading])
         elif not message.is_first(hearing.recent):
             return
         elif source.format == "shelly":
             if not news.prefer_measured_current(hearing, message, formats.is_power(source, message.topic)):
                 return
         elif source.format == "zigbee2mqtt":
-            if not news.drop_cached(state, hearing, message, reports[0], home.incident is not None):
+            if not news.drop_cached(state, hearing, message, readings[0], home.incident is not None):
                 return
         elif source.format == "esphome":
-            news.join_topics(state, hearing, message, reports[0], formats.entity(source, message.topic))
-        readings.apply(home, now)
+            news.join_topics(state, hearing, message, readings[0], formats.entity(source, message.topic))
+        take.apply(home, now)
         hearing.gone = False
-        if news.note_judged(state, hearing, message, readings.reports) and not message.retained:
+        if news.note_judged(state, hearing, message, take.readings) and not message.retained:
             self._to_replay.add(message.topic)
         if home.memory.troubles and not message.retained:
             troubles.update(home, troubles.key("node", node.id, "bridge"), None, now)
@@ -59,7 +60,7 @@ class TakeMessage(Command[None]):
 class NotePresence(Command[None]):
     """Records that a node, or the bridge that it speaks through, went online or offline."""
 
-    def __init__(self, node: Node, role: formats.Role, message: Message) -> None:
+    def __init__(self, node: Node, role: formats.Role, message: MqttMessage) -> None:
         self.home_id, self.node_id = node.home_id, node.id
         self._node, self._role, self._message = node, role, message
 
@@ -70,10 +71,10 @@ class NotePresence(Command[None]):
             return
         if self._role == "bridge":
             hearing.bridge_started_at = message.at if online else None
-            text = None if online else f"Zigbee2MQTT is offline, so the {node.name} node cannot be heard"
+            text = None if online else messages.message("trouble-bridge", node=node.name)
             troubles.update(home, troubles.key("node", node.id, "bridge"), text, now)
             return
-        heard_at = state.timeline.heard_at
+        heard_at = state.clock.heard_at
         if online and not hearing.gone:
             return  # Being connected does not make up for a silence.
         if not online and message.retained and heard_at and now.monotonic - heard_at < OUTLIVED_WILL_S:
@@ -95,7 +96,7 @@ def note_broker(home: Home, node_id: int | None, now: Moment) -> None:
         for name in broker_troubles(home):
             troubles.update(home, name, None, now)
     else:
-        text = "the MQTT broker cannot be reached, so its nodes cannot be heard"
+        text = messages.message("trouble-broker")
         troubles.update(home, troubles.key("node", node_id, "broker"), text, now)
 
 

@@ -1,30 +1,37 @@
 """Lists the topics that each kind of device uses, and translates its messages into readings."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from app.devices.source import Source
 from app.domain.node import Node
-from app.ingest.report import BARE_NAN, MAX_BODY_BYTES, WHOLE_MESSAGE, Report, UnusableError, read_reports
-from app.ingest.sensors import METERS, SENSORS
+from app.domain.reading import Reading
+from app.domain.sensors import DETECTORS, FLAGS, MEASURED, SENSORS, STATUS
+from app.ingest.parsing import (
+    MAX_BODY_BYTES,
+    WHOLE_MESSAGE,
+    UnusableError,
+    parse_body,
+    parse_json,
+    parse_reading,
+)
 
 Role = Literal["readings", "will", "bridge"]
 
-_SAME = ("temperature", "co", "carbon_monoxide", "test", "battery", "battery_low")
-# Its `smoke_density` and `smoke_concentration` are not obscuration, so only the yes or no is used.
-ZIGBEE_KEYS = {name: name for name in _SAME} | {"smoke_detected": "smoke"}
+YES_OR_NO = (*DETECTORS, *FLAGS)
+# Its `smoke` is a yes or no. Its `smoke_density` and `smoke_concentration` are not obscuration.
+ZIGBEE_KEYS = {name: name for name in (*SENSORS, *STATUS) if name != "smoke"} | {"smoke_detected": "smoke"}
 ESPHOME_ENTITIES = {
-    **{f"sensor/{name}": name for name in ("temperature", "smoke", "co", "battery", "uptime")},
-    **{f"binary_sensor/{n}": n for n in ("smoke_detected", "carbon_monoxide", "test", "battery_low")},
-    **{f"sensor/{name}": name for name in METERS},
+    f"{'binary_' * (name in YES_OR_NO)}sensor/{name}": name for name in (*SENSORS, *STATUS)
+} | {
     "sensor/carbon_monoxide": "co",
     "binary_sensor/smoke": "smoke_detected",
     "binary_sensor/co": "carbon_monoxide",
 }
-YES_OR_NO = ("smoke_detected", "carbon_monoxide", "test", "battery_low")
-SENSED = frozenset(("temperature", "smoke", "co", "smoke_detected", "carbon_monoxide"))
+TASMOTA_METER_KEYS = {"voltage": "ENERGY.Voltage", "current": "ENERGY.Current"}
 # Not every `Temperature`: a chip or a relay gives its own, which passes 57 °C on an ordinary day.
 _AIR_TEMPERATURE = re.compile(r"(DS18|DHT|AM2|SI70|SHT|AHT|HTU|HDC|BM[EP]|SCD|MCP98|LM75)[^.]*\.Temperature")
 
@@ -65,70 +72,42 @@ def is_online(payload: bytes) -> bool | None:
     return word[1] == b"on" if word else None
 
 
-def translate(node: Node, source: Source, topic: str, payload: bytes) -> list[Report]:
-    """Turn a message into readings. Raises `UnusableError`."""
+def translate(node: Node, source: Source, topic: str, payload: bytes) -> list[Reading]:
+    """Make readings of a message. One without a sensor's value is a sign of life. Raises `UnusableError`."""
     if len(payload) > MAX_BODY_BYTES:
         raise UnusableError(f"A message may hold at most {MAX_BODY_BYTES:,} bytes.")
-    if node.kind == "circuit":
-        return _of_a_circuit(node, source, topic, payload)
-    units = node.units
-    match source.format:
-        case "json":
-            return read_reports(payload, units, node.calibration)[0]
-        case "esphome":
-            text = payload.decode(errors="replace").strip()
-            fields: dict[str, Any] = {_esphome_topics(source)[topic]: None if text == "None" else text}
-        case "tasmota":
-            sent = _flat_json(payload)
-            air = next(filter(_AIR_TEMPERATURE.fullmatch, sent), None)
-            fields = _pick(sent, {"temperature": air} if air else {}, source)
-            if sent.get("TempUnit") in ("C", "F"):
-                units = units | {"temperature": sent["TempUnit"]}
-        case _:
-            # Here null means that the device has not said yet, not that its sensor has failed.
-            fields = _pick(_flat_json(payload), ZIGBEE_KEYS, source)
-            fields = {name: value for name, value in fields.items() if value is not None}
-            units = units | {"temperature": "C"}
-
-    if not SENSED.isdisjoint(fields):
-        return read_reports(json.dumps(fields).encode(), units, node.calibration)[0]
-    # Only a sign of life. A reading must name a sensor, so one is lent to it.
-    report = read_reports(json.dumps(fields | {"co": None}).encode(), units)[0][0]
-    report.faults = ()
-    return [report]
+    if source.format == "json":
+        return parse_body(payload, node)[0]
+    text, unit = payload.decode(errors="replace").strip(), None
+    fields: dict[str, Any]
+    if source.format == "esphome":
+        fields = {entity(source, topic): None if text == "None" else text}
+    elif _is_gen1(source):
+        fields = {topic.rpartition("/")[2].replace("power", "current"): text}
+    elif source.format == "tasmota":
+        sent, is_room = _flat_json(payload), node.kind == "room"
+        probes = [key for key in sent if _AIR_TEMPERATURE.fullmatch(key)][:1]
+        usual = dict(zip(["temperature" if is_room else "cable_temperature"], probes, strict=False))
+        fields, unit = (
+            _pick(sent, usual if is_room else usual | TASMOTA_METER_KEYS, source),
+            sent.get("TempUnit"),
+        )
+    else:
+        usual = {name: key for name, key in ZIGBEE_KEYS.items() if name in node.sensors or name in STATUS}
+        # Here null means that the device has not said yet, not that its sensor has failed.
+        fields = {name: v for name, v in _pick(_flat_json(payload), usual, source).items() if v is not None}
+        unit = "C"
+    if unit in ("C", "F") and unit != node.units.get("temperature", "C"):
+        node = replace(node, units=node.units | {"temperature": unit})
+    reading = parse_reading(fields, node, may_be_empty=True)
+    if is_power(source, topic) and "current" in reading.values:
+        reading.values["current"] = round(abs(float(text)) / node.circuit.nominal_voltage, 3)
+    return [reading]
 
 
 def entity(source: Source, topic: str) -> str:
     """Name the value that an ESPHome topic carries."""
     return _esphome_topics(source)[topic]
-
-
-def _of_a_circuit(node: Node, source: Source, topic: str, payload: bytes) -> list[Report]:
-    units, text = node.units, payload.decode(errors="replace").strip()
-    fields: dict[str, Any]
-    if source.format == "json":
-        return read_reports(payload, units, kind="circuit")[0]
-    if source.format == "esphome":
-        fields = {entity(source, topic): None if text == "None" else text}
-        if fields.keys().isdisjoint(METERS):
-            return [Report(None, None, None, None)]  # Its uptime, say: only a sign of life.
-    elif _is_gen1(source):
-        name = topic.rpartition("/")[2]
-        fields = {"current" if name == "power" else name: text}
-    else:
-        sent = _flat_json(payload)
-        usual = {"voltage": "voltage", "current": "current"}
-        if source.format == "tasmota":
-            usual = {"voltage": "ENERGY.Voltage", "current": "ENERGY.Current"}
-            if probe := next(filter(_AIR_TEMPERATURE.fullmatch, sent), None):
-                usual["cable_temperature"] = probe
-            if sent.get("TempUnit") in ("C", "F"):
-                units = units | {"temperature": sent["TempUnit"]}
-        fields = _pick(sent, usual, source)
-    [report], _ = read_reports(json.dumps(fields).encode(), units, kind="circuit")
-    if is_power(source, topic) and (watts := report.meters[2]) is not None:
-        report.meters = None, None, round(watts / node.circuit.nominal_voltage, 3), None
-    return [report]
 
 
 def is_power(source: Source, topic: str) -> bool:
@@ -149,10 +128,7 @@ def _esphome_topics(source: Source) -> dict[str, str]:
 
 def _flat_json(payload: bytes) -> dict[str, Any]:
     """Flatten JSON, so that `{"ANALOG": {"A0": 5}}` becomes `{"ANALOG.A0": 5}`."""
-    try:
-        sent = json.loads(BARE_NAN.sub(rb'"\1"', payload))
-    except (ValueError, RecursionError):
-        sent = None
+    sent = parse_json(payload)
     if not isinstance(sent, dict):
         raise UnusableError("It is not a JSON object.", WHOLE_MESSAGE)
     flat: dict[str, Any] = {}
@@ -171,4 +147,4 @@ def _pick(sent: Mapping[str, Any], usual: Mapping[str, str], source: Source) -> 
         offered = ", ".join(list(sent)[:20])[:300]
         raise UnusableError(f"None of its keys is known ({offered!r}). Name one in the node's `mqtt.fields`.")
     # A sensor that has come loose drops out of the message, and must not go unnoticed.
-    return {name: None for name in (*SENSORS, *METERS) if name in source.fields} | fields
+    return {name: None for name in MEASURED if name in source.fields} | fields

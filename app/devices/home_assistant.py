@@ -9,7 +9,7 @@ from typing import Any
 
 from app import messages
 from app.clock import Moment
-from app.devices.message import Message
+from app.devices.message import MqttMessage
 from app.domain.hazards import HAZARDS
 from app.domain.node import Node
 from app.incidents import answers, freshness, outbox, troubles, wording
@@ -56,7 +56,7 @@ class HomeAssistant:
         self._announced = dict.fromkeys(self._announced)
         self._shown.clear()
 
-    def take(self, message: Message) -> None:
+    def take(self, message: MqttMessage) -> None:
         """Act on a button, unless it is retained and so would act again at every reconnection."""
         button = _BUTTON.fullmatch(message.topic)
         if message.retained:
@@ -100,7 +100,7 @@ class HomeAssistant:
         self._shown[home.id] = standing, at
         await self._publish(f"hearthwatch/{home.id}/state", json.dumps(state), False)
 
-    async def _press(self, home_id: int, button: str, message: Message) -> None:
+    async def _press(self, home_id: int, button: str, message: MqttMessage) -> None:
         def press(home: Home, now: Moment) -> Text | None:
             home.changes()
             if not message.is_first(home.memory.presses):
@@ -140,9 +140,9 @@ def _state(home: Home, now: Moment) -> dict[str, Any]:
     for node in home.nodes.values():
         state = home.logs[node.id].state if node.id in home.logs else NodeState()
         if not _is_known(home, node, state, now):
-            hazards = [hazard for hazard in HAZARDS if (hazard == "electrical") == (node.kind == "circuit")]
+            hazards = [sensor.hazard for sensor in node.sensors.values() if sensor.hazard]
             shown |= {hazard: None for hazard in hazards if shown[hazard] == "OFF"}
-        if node.kind == "room" and state.timeline.heard_at is not None:
+        if node.kind == "room" and state.clock.heard_at is not None:
             probabilities.append(state.fire_probability)
     known = probabilities and shown["fire"] is not None
     return shown | {"fire_probability": round(100 * max(probabilities), 1) if known else None}

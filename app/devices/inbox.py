@@ -9,10 +9,11 @@ import msgspec
 
 from app.devices import formats, news
 from app.devices.commands import NotePresence, TakeMessage, broker_troubles, note_broker
-from app.devices.message import Message
+from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
-from app.ingest.report import MAX_READINGS, Report, UnusableError
+from app.domain.reading import Reading
+from app.ingest.parsing import MAX_READINGS, UnusableError
 from app.runtime.commands import CallFunction, Command
 from app.runtime.readings import NoteUnusable, TakeReadings, UnknownTokenError
 from app.runtime.service import Service
@@ -33,7 +34,7 @@ class Feed:
     heard: set[str] = field(default_factory=set)
     """The topics that have spoken on this connection."""
     waiting: int = 0
-    held: dict[tuple[str, bool], tuple[Message, list[Report]]] = field(default_factory=dict)
+    held: dict[tuple[str, bool], tuple[MqttMessage, list[Reading]]] = field(default_factory=dict)
     """In a flood: the latest message on each topic, and the latest in which a detector said yes."""
     complained_at: float | None = None
 
@@ -74,13 +75,13 @@ class Inbox:
         for feed in self._feeds.values():
             feed.heard.clear()
 
-    def take(self, message: Message) -> None:
+    def take(self, message: MqttMessage) -> None:
         for feed in self.routes.get(message.topic, ()):
             feed.node = self._homes.nodes.get(feed.node.id, feed.node)
-            reports: list[Report] = []
+            readings: list[Reading] = []
             try:
                 if feed.topics[message.topic] == "readings":
-                    reports = formats.translate(feed.node, feed.source, message.topic, message.payload)
+                    readings = formats.translate(feed.node, feed.source, message.topic, message.payload)
             except UnusableError as error:
                 if message.payload:  # An empty one only clears what the broker retains.
                     self._complain(feed, message, str(error))
@@ -88,19 +89,19 @@ class Inbox:
                         self._submit(NoteUnusable(feed.node, error))
                 continue
             if not feed.held and feed.waiting < MAX_READINGS and self._admits(feed.node):
-                self._submit_message(feed, message, reports)
+                self._submit_message(feed, message, readings)
             else:
-                key = message.topic, any(any(news.sayings([report]).values()) for report in reports)
+                key = message.topic, any(any(news.sayings([reading]).values()) for reading in readings)
                 feed.held.pop(key, None)
-                feed.held[key] = message, reports
+                feed.held[key] = message, readings
                 self._complain(feed, message, "They come too fast, so only the latest are judged.")
 
     def release_held(self) -> None:
         for feed in self._feeds.values():
             if feed.held and feed.waiting < MAX_READINGS:
                 held, feed.held = feed.held, {}
-                for message, reports in held.values():
-                    self._submit_message(feed, message, reports)
+                for message, readings in held.values():
+                    self._submit_message(feed, message, readings)
 
     def note_broker(self, away: bool) -> None:
         """Tell each household that depends on the broker. A quiet detector would not be missed for a day."""
@@ -112,13 +113,13 @@ class Inbox:
     def _submit(self, command: Command[Any]) -> None:
         self._commit_loop.submit(command).add_done_callback(_report_failure)
 
-    def _submit_message(self, feed: Feed, message: Message, reports: list[Report]) -> None:
+    def _submit_message(self, feed: Feed, message: MqttMessage, readings: list[Reading]) -> None:
         node, unheard = feed.node, message.topic not in feed.heard
         feed.heard.add(message.topic)
         command: Command[None]
-        if reports:
-            readings = TakeReadings(self._commit_loop.detectors, node, reports)
-            command = TakeMessage(readings, feed.source, message, unheard, self.to_replay)
+        if readings:
+            take = TakeReadings(self._commit_loop.detectors, node, readings)
+            command = TakeMessage(take, feed.source, message, unheard, self.to_replay)
         else:
             command = NotePresence(node, feed.topics[message.topic], message)
         feed.waiting += command.size
@@ -131,7 +132,7 @@ class Inbox:
 
         self._commit_loop.submit(command).add_done_callback(finish)
 
-    def _complain(self, feed: Feed, message: Message, why: str) -> None:
+    def _complain(self, feed: Feed, message: MqttMessage, why: str) -> None:
         if feed.complained_at is None or message.at - feed.complained_at > COMPLAIN_EVERY_S:
             feed.complained_at = message.at
             log.warning("A message of the %s node on %s is not used. %s", feed.node.name, message.topic, why)

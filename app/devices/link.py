@@ -17,7 +17,7 @@ from yarl import URL
 
 from app.devices import broker, home_assistant
 from app.devices.inbox import Inbox
-from app.devices.message import Message
+from app.devices.message import MqttMessage
 from app.runtime import replicas
 from app.runtime.service import Service
 
@@ -142,7 +142,7 @@ class BrokerLink:
     def _receive(self, sent: aiomqtt.Message) -> None:
         topic = sent.topic.value
         since = self._since.get(topic, self._connected_at)
-        message = Message(topic, sent.payload, bool(sent.retain), self._replica, since, self._now())
+        message = MqttMessage(topic, sent.payload, bool(sent.retain), self._replica, since, self._now())
         if sent.qos and topic not in self._inbox.routes:
             self._unrouted.add(topic)
         try:

@@ -7,7 +7,7 @@ from app.ingest.heard import Heard, is_first
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class MqttMessage:
     topic: str
     payload: bytes
     retained: bool

@@ -1,25 +1,16 @@
 """Where on the broker a node publishes."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
+from app.domain.sensors import SENSORS, STATUS
+
 Format = Literal["json", "esphome", "tasmota", "zigbee2mqtt", "shelly"]
-Quantity = Literal[
-    "temperature",
-    "smoke",
-    "co",
-    "smoke_detected",
-    "carbon_monoxide",
-    "test",
-    "battery",
-    "battery_low",
-    "uptime",
-    "leakage",
-    "voltage",
-    "current",
-    "cable_temperature",
-]
+if TYPE_CHECKING:
+    Quantity = str
+else:
+    Quantity = Literal[(*SENSORS, *STATUS)]
 
 
 class Source(Struct, frozen=True):

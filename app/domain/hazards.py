@@ -16,7 +16,7 @@ HAZARDS: dict[Hazard, HazardTraits] = {
     "fire": HazardTraits("smoke", can_hush=True),
     "gas": HazardTraits("gas", can_hush=False),
     "co": HazardTraits("carbon_monoxide", can_hush=False),
-    "electrical": HazardTraits("problem", can_hush=True),
+    "electrical": HazardTraits("safety", can_hush=True),
 }
 """The gravest first."""
 

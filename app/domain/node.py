@@ -1,19 +1,27 @@
 """A node's set-up."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
 
-from app.detect.circuit import Circuit
-from app.ingest.sensors import DETECTORS, METERS, SENSORS, Calibration
+from app.domain.sensors import MEASURED, SENSORS, NodeKind, Sensor, sensors_of
+from ml.models.circuit.signals import Circuit
+
+
+class Calibration(msgspec.Struct, frozen=True):
+    """The range of a hobby sensor, in the units that it sends."""
+
+    zero: float | None = None
+    scale: float | None = None
+    top: float | None = None
 
 
 class Node(msgspec.Struct, frozen=True, dict=True):
-    id: int
-    home_id: int
-    name: str
-    token_hash: str
+    id: int = 0
+    home_id: int = 0
+    name: str = ""
+    token_hash: str = ""
     units: dict[str, str] = {}
     warmup_s: float = 0
     offline_after_s: float | None = None
@@ -21,7 +29,7 @@ class Node(msgspec.Struct, frozen=True, dict=True):
     mqtt: dict[str, Any] | None = None
     model: str | None = None
     sensitivity: str = "normal"
-    kind: str = "room"
+    kind: NodeKind = "room"
     rated_current: float | None = None
     nominal_voltage: float | None = None
     leakage_limit: float | None = None
@@ -32,17 +40,44 @@ class Node(msgspec.Struct, frozen=True, dict=True):
         given = {name: getattr(self, name) for name in Circuit.__struct_fields__}
         return Circuit(**{name: value for name, value in given.items() if value is not None})
 
-    @property
-    def signals(self) -> tuple[str, ...]:
-        return METERS if self.kind == "circuit" else SENSORS
+    def unit_of(self, sensor: Sensor) -> str:
+        """The unit that it sends. Its unit of temperature is that of all its thermometers."""
+        return self.units.get("temperature" if sensor.unit == "C" else sensor.name, sensor.unit)
 
     @cached_property
-    def declared(self) -> tuple[str, ...]:
-        """The sensors and detectors that its set-up names."""
-        named = {name for name, unit in self.units.items() if unit not in ("C", "%/m", "ppm")}
-        named |= {*self.calibration, *(self.mqtt or {}).get("fields", ())}
-        return tuple(name for name in (*self.signals, *DETECTORS) if name in named)
+    def sensors(self) -> dict[str, Sensor]:
+        """Those that a node of its kind can have."""
+        return _SENSORS_BY_KIND[self.kind]
+
+    @cached_property
+    def declared(self) -> frozenset[str]:
+        """The sensors that its set-up names."""
+        named = {name for name, unit in self.units.items() if unit != SENSORS[name].unit}
+        return _shared(frozenset(self.sensors.keys() & {*named, *self.calibration, *self.mapped_fields}))
+
+    @property
+    def mapped_fields(self) -> dict[str, Any]:
+        fields: dict[str, Any] = (self.mqtt or {}).get("fields", {})
+        return fields
+
+    @cached_property
+    def plain_ranges(self) -> dict[str, tuple[float, float]]:
+        """For each sensor that needs no conversion, the values that are taken just as they are sent."""
+        plain = (
+            name for name, each in self.sensors.items() if each.units and self.unit_of(each) == each.unit
+        )
+        return _ranges(tuple(name for name in plain if name not in self.calibration))
 
     @cached_property
     def reports_on_change(self) -> bool:
         return (self.mqtt or {}).get("format") == "zigbee2mqtt"
+
+
+# Most nodes are alike, so they share what is worked out from their set-up.
+_SENSORS_BY_KIND = {kind: sensors_of(kind) for kind in ("room", "circuit")}
+_shared = cache(frozenset[str])
+
+
+@cache
+def _ranges(names: tuple[str, ...]) -> dict[str, tuple[float, float]]:
+    return {name: (float(MEASURED[name].low), float(MEASURED[name].high)) for name in names}

@@ -123,9 +123,9 @@ def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Repl
 def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
     """Give the homes that a reply is about, or none if in doubt, lest it silence a fire in another.
 
-    A number names a home only when it is all that follows the first word. In "it is flat 2" it may not.
+    A home is named by its number alone. Any other words, such as "it is flat 2", may be about another.
     """
-    if any(character.isdigit() for word in words for character in word):
+    if words:
         return {home_id for home_id in alarming if words == [str(home_id)]}
     return alarming if len(alarming) == 1 else set()
 

@@ -13,10 +13,10 @@ def zeros(home: Home, node_id: int, now: Moment) -> dict[str, dict[str, float]]:
     """For each raw sensor. A zero taken in smoke would hide a fire, so anything doubtful is refused."""
     node, log = home.nodes.get(node_id), home.logs.get(node_id)
     state = log.state if log else NodeState()
-    raw = {name: sent for name, sent in state.health.raw.items() if node and node.units.get(name) == "raw"}
-    if not node or not raw or now.monotonic - (state.timeline.heard_at or 0) > offline_after(node, state):
+    raw = {name: sent for name, sent in state.health.counts.items() if node and node.units.get(name) == "raw"}
+    if not node or not raw or now.monotonic - (state.clock.heard_at or 0) > offline_after(node, state):
         raise RefusedError("This node has sent no raw counts lately.")
-    if state.timeline.at < (state.health.warm_at or 0):
+    if state.clock.at < (state.health.warm_at or 0):
         raise RefusedError("Its sensor is still warming up.")
     for name, sent in raw.items():
         own = node.calibration[name]

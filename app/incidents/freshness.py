@@ -12,7 +12,7 @@ LATE_AFTER_PERIODS = 2.5
 
 def is_offline(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
     """Unlike supervision, this counts the silence before a restart too: there is no reading to show."""
-    heard_at = state.timeline.heard_at
+    heard_at = state.clock.heard_at
     return (
         heard_at is None
         or now.monotonic - heard_at >= supervision.offline_after(node, state)
@@ -22,7 +22,7 @@ def is_offline(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
 
 def is_late(node: Node, state: NodeState, now: Moment) -> bool:
     """Whether a node with a steady pace has missed its reports. That shows well before it is offline."""
-    heard_at, period = state.timeline.heard_at, state.timeline.period
+    heard_at, period = state.clock.heard_at, state.clock.period
     if heard_at is None or period < 1 or node.offline_after_s or state.reports_rarely:
         return False
     return now.monotonic - heard_at >= max(LATE_AFTER_S, LATE_AFTER_PERIODS * period)

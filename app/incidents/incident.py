@@ -1,5 +1,7 @@
 """An incident, and the rooms that have alarmed in it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct, field
 
 from app.domain.hazards import Hazard
@@ -17,6 +19,12 @@ class Room(Struct):
     cleared: bool = False
     severity: dict[str, int] = {}
     """The furthest that each of its present signs of danger has gone."""
+    present: tuple[Hazard, ...] = ()
+
+    @property
+    def latest_hazards(self) -> Sequence[Hazard]:
+        """Those of its last alarm verdict, where `hazards` has all that it has had."""
+        return self.present or self.hazards
 
 
 class Incident(Struct):

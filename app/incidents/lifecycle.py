@@ -6,6 +6,7 @@ from app.clock import Moment
 from app.domain.delivery import Purpose
 from app.domain.hazards import gravest
 from app.domain.node import Node
+from app.domain.sensors import DETECTORS
 from app.domain.verdict import Verdict
 from app.incidents import escalation, outbox, wording
 from app.incidents.home import Home, RefusedError, new_id
@@ -31,26 +32,29 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
             if delivery.purpose in ("warning", "all_clear") and not delivery.siren:
                 outbox.cancel(home, delivery, "An alarm replaced it.")
 
-    room = incident.rooms.setdefault(node.id, Room(node.name, verdict.reason))
+    room = incident.rooms.setdefault(node.id, Room(node.name, verdict.message))
     hazards = [hazard for hazard in verdict.hazards if hazard not in room.hazards]
     # A room that was stored without its severity takes the present one as seen.
     seen = room.severity or (verdict.severity if room.danger else {})
-    severity = {sign: max(level, seen.get(sign, 0)) for sign, level in verdict.severity.items()}
+    # A figure that hovers at a step keeps its peak, whereas each yes of a detector is a new one.
+    severity = {sign: level for sign, level in seen.items() if sign not in DETECTORS}
+    severity |= {sign: max(level, seen.get(sign, 0)) for sign, level in verdict.severity.items()}
     grown = not room.danger or not severity.items() <= seen.items() or verdict.over_limit > room.over_limit
-    if not (hazards or grown) and (severity, verdict.over_limit) == (room.severity, room.over_limit):
+    same = (severity, verdict.over_limit, verdict.hazards) == (room.severity, room.over_limit, room.present)
+    if same and not grown:
         return
 
     # Everyone hears of a new hazard or room. The rest is news only to those who think it is dealt with.
     answered = incident.acknowledged_by is not None or incident.hush_due is not None
     is_news = bool(hazards) or (room.cleared and len(incident.rooms) > 1) or (grown and answered)
-    room.name, room.severity = node.name, severity
+    room.name, room.severity, room.present = node.name, severity, verdict.hazards
     room.hazards += hazards
     room.danger, room.cleared, room.over_limit = True, False, verdict.over_limit
     incident.kind = gravest(incident.kind, *hazards)
     incident.close_due = now.monotonic + SHORTEST_INCIDENT_S
     home.save(incident)
     if hazards or grown:
-        room.reason = verdict.reason
+        room.reason = verdict.message
         home.record(now, "alarm", message("event-verdict", room=node.name, reason=room.reason))
     if is_news:
         incident.acknowledged_by = None

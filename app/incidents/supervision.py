@@ -2,23 +2,18 @@
 
 from collections.abc import Callable
 
+from app import pipeline
 from app.clock import Moment
+from app.detect.detector import Detector
 from app.domain.node import Node
 from app.domain.verdict import Verdict
 from app.incidents import lifecycle, outbox, troubles, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
-from app.ingest import health
-from app.ingest.judging import (
-    AnyDetector,
-    clean_air_stands,
-    judge_silence,
-    note_unusable,
-    overdue_after,
-    rearm,
-)
-from app.ingest.sensors import DETECTORS
+from app.ingest.health import label
+from app.ingest.parsing import WHOLE_MESSAGE
 from app.ingest.state import NodeLog, NodeState
+from app.messages import Text, message
 
 WARN_AGAIN_S = 1800.0
 OFFLINE_AFTER_S = 180.0
@@ -26,7 +21,14 @@ FIRST_OFFLINE_AFTER_S = 330.0
 """For a node whose pace is not yet known. Tasmota reports every 5 minutes unless told otherwise."""
 RARELY_OFFLINE_AFTER_S = 26 * 3600.0
 
-DetectorOf = Callable[[Node], AnyDetector]
+DetectorOf = Callable[[Node], Detector]
+
+
+def restore_lost_alarm(home: Home, node: Node, state: NodeState) -> None:
+    """Latch a room's alarm again from its incident, if the node's own state could not be read."""
+    room = home.incident.rooms.get(node.id) if home.incident else None
+    if room and room.danger and state.clock.heard_at is None:
+        pipeline.restore_alarm(state, room.severity or node.sensors, room.reason)
 
 
 def observe(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], now: Moment) -> None:
@@ -34,14 +36,14 @@ def observe(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], n
     _act(home, node, state, verdicts, now)
     if home.memory.troubles:
         troubles.update(home, troubles.key("node", node.id, "offline"), None, now)
-    home.wake_by(state.confirm_by or now.monotonic + offline_after(node, state))
+    home.wake_by(state.silence_due or now.monotonic + offline_after(node, state))
 
 
 def observe_unusable(
     home: Home, node: Node, state: NodeState, unreadable: tuple[str, ...], now: Moment
 ) -> None:
     """Act on a message that could not be judged, and might have told of danger."""
-    note_unusable(node, state, unreadable, now)
+    pipeline.note_unusable(state, unreadable, now)
     _report_faults(home, node, state, now)
 
 
@@ -50,18 +52,19 @@ def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: 
     for node in home.nodes.values():
         log = home.logs.setdefault(node.id, NodeLog())
         state = log.state
-        if (heard_at := state.timeline.heard_at) is None:
+        if (heard_at := state.clock.heard_at) is None:
             _await_first_report(home, node, log, now)
             continue
         # A node that could not reach us gets one of its intervals to take back a glitch.
-        wait = min(overdue_after(node, state), max(state.timeline.period + 5, overdue_after(node, state) / 2))
-        confirm_by = state.confirm_by and max(state.confirm_by, listening_since + wait)
+        patience = pipeline.patience(node, state)
+        grace = min(patience, max(state.clock.period + 5, patience / 2))
+        due = state.silence_due and max(state.silence_due, listening_since + grace)
         verdicts = []
-        if confirm_by is not None and confirm_by <= now.monotonic:
+        if due is not None and due <= now.monotonic:
             state = log.edit()
-            verdicts = judge_silence(node, state, detector_of(node), listening_since, now)
-            confirm_by = state.confirm_by
-        home.wake_by(confirm_by)
+            verdicts = pipeline.judge_silence(node, state, detector_of(node), now, listening_since)
+            due = state.silence_due
+        home.wake_by(due)
         _act(home, node, state, verdicts, now)
 
         offline_due = max(heard_at, listening_since) + offline_after(node, state)
@@ -72,18 +75,26 @@ def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: 
 
 
 def note_offline(home: Home, node: Node, now: Moment) -> None:
-    troubles.update(home, troubles.key("node", node.id, "offline"), f"the {node.name} node is offline", now)
+    troubles.update(
+        home,
+        troubles.key("node", node.id, "offline"),
+        message("fault-offline", sensor=label(WHOLE_MESSAGE, node.name)),
+        now,
+    )
     if (log := home.logs.get(node.id)) and log.state.state == "clear":
         state = log.edit()
-        state.state, state.reason = "unknown", "The node is offline."
+        state.state, state.reason = (
+            "unknown",
+            message("fault", fault=message("fault-offline", sensor=label(WHOLE_MESSAGE))),
+        )
 
 
-def close_by_hand(home: Home, incident: Incident, who: str, detector_of: DetectorOf, now: Moment) -> None:
-    lifecycle.close(home, f"closed by {who}", now)
+def close_by_hand(home: Home, incident: Incident, who: Text, now: Moment) -> None:
+    lifecycle.close(home, message("closed-by-hand", who=who), now)
     for node_id in incident.rooms:
         if (log := home.logs.get(node_id)) and log.state.state != "clear":
             node = home.nodes[node_id]
-            rearm(node, log.edit(), detector_of(node), now)
+            pipeline.rearm(log.edit(), now)
             _report_faults(home, node, log.edit(), now)
 
 
@@ -92,7 +103,7 @@ def offline_after(node: Node, state: NodeState) -> float:
         return node.offline_after_s
     if state.reports_rarely:
         return RARELY_OFFLINE_AFTER_S
-    period = state.timeline.period
+    period = state.clock.period
     return max(OFFLINE_AFTER_S, 3 * period) if period >= 1 else FIRST_OFFLINE_AFTER_S
 
 
@@ -110,37 +121,38 @@ def _act(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], now:
             _await_clear_air(home, node, state, now)
     elif warning:
         _warn(home, node, warning, now)
-    if state.doubts or state.health.battery_low or home.memory.troubles:
+    if state.health.faults or state.health.battery_low or home.memory.troubles:
         _report_faults(home, node, state, now)
 
 
 def _report_faults(home: Home, node: Node, state: NodeState, now: Moment) -> None:
     """Tell of a certain fault at once, and of any other doubt once it has lasted."""
-    patience = OFFLINE_AFTER_S if state.reports_rarely else max(OFFLINE_AFTER_S, 2.5 * state.timeline.period)
+    patience = OFFLINE_AFTER_S if state.reports_rarely else max(OFFLINE_AFTER_S, 2.5 * state.clock.period)
     due = (state.unknown_since or now.monotonic) + patience
-    for part in (*node.signals, *DETECTORS, "message"):
+    health = state.health
+    for part in (*node.sensors, WHOLE_MESSAGE):
         name = troubles.key("node", node.id, part)
-        if part not in state.doubts:
+        if health.faults.get(part, "warming") == "warming":
             troubles.update(home, name, None, now)
-        elif due <= now.monotonic or health.is_certain(state.health, part):
-            troubles.update(home, name, f"the {node.name} {state.doubts[part]}", now)
+        elif due <= now.monotonic or health.is_certain(part):
+            troubles.update(home, name, health.describe(part, node.name), now)
         else:
             home.wake_by(due)
-    low = f"the {node.name} battery is low" if state.health.battery_low else None
+    low = message("fault-battery", node=node.name) if health.battery_low else None
     troubles.update(home, troubles.key("node", node.id, "battery"), low, now)
 
 
 def _await_first_report(home: Home, node: Node, log: NodeLog, now: Moment) -> None:
     """A battery detector may take a day to speak for the first time."""
     state = log.state
-    if state.doubts:
+    if state.health.faults:
         _report_faults(home, node, state, now)
     if state.awaited_since is None:
         state = log.edit()
         state.awaited_since = now.monotonic
     due = (state.awaited_since or now.monotonic) + RARELY_OFFLINE_AFTER_S
     if due <= now.monotonic:
-        text = f"the {node.name} node has never reported"
+        text = message("fault-never", sensor=label(WHOLE_MESSAGE, node.name))
         troubles.update(home, troubles.key("node", node.id, "offline"), text, now)
     else:
         home.wake_by(due)
@@ -149,8 +161,8 @@ def _await_first_report(home: Home, node: Node, log: NodeLog, now: Moment) -> No
 def _await_clear_air(home: Home, node: Node, state: NodeState, now: Moment) -> None:
     """A detector that has said "no" will not say it again for hours, so there the clock does the counting."""
     clear_for = state.clear_for
-    if state.is_calm and clean_air_stands(node, state):
-        clear_for += now.monotonic - (state.timeline.heard_at or now.monotonic)
+    if state.is_calm and pipeline.silence_means_clear(node, state):
+        clear_for += now.monotonic - (state.clock.heard_at or now.monotonic)
         if clear_for < lifecycle.CLEAR_AIR_S:
             home.wake_by(now.monotonic + lifecycle.CLEAR_AIR_S - clear_for)
     lifecycle.calm(home, node, clear_for, now)
@@ -161,7 +173,7 @@ def _warn(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
     if last is not None and now.monotonic - last < WARN_AGAIN_S:
         return
     home.memory.warned[node.id] = now.monotonic
-    home.record(now, "warning", f"{node.name}: {verdict.reason}")
+    home.record(now, "warning", message("event-verdict", room=node.name, reason=verdict.message))
     text = wording.warning(home, node.name, verdict)
     for contact in home.contacts.values():
         if contact.warnings or (node.kind == "circuit" and contact.troubles):

@@ -37,8 +37,8 @@ def update(home: Home, name: str, text: Text | None, now: Moment) -> None:
         home.memory.troubles[name] = Trouble(text, relapse=trouble is not None, address=_address(home, name))
         home.record(now, "trouble", message("trouble-sentence", trouble=text))
         _notify(home, message("news-trouble", trouble=text), name, now)
-    elif trouble.due is not None:
-        trouble.due = None
+    elif trouble.due is not None or trouble.text != text:
+        trouble.due, trouble.text = None, text
         home.changes()
 
 

@@ -6,7 +6,7 @@ from app.domain.hazards import HAZARDS, gravest
 from app.domain.verdict import Verdict
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
-from app.messages import ENGLISH, Message, Text, message, render
+from app.messages import Message, Text, message, render
 
 LONGEST_NOTICE = 400
 MOST_NAMES = 6
@@ -20,10 +20,10 @@ def alarm(home: Home, incident: Incident, code: str = "alarm") -> Message:
 def alarm_parts(home: Home, incident: Incident) -> tuple[Message, Message]:
     """Say what is where now, and what to do. The advice also heeds rooms not yet known to be safe."""
     rooms = rooms_in_alarm(incident)
-    present = [hazard for hazard in HAZARDS if any(hazard in room.hazards for room in rooms.values())]
+    present = [hazard for hazard in HAZARDS if any(hazard in room.latest_hazards for room in rooms.values())]
     headings = [message(f"hazard-{hazard}-heading") for hazard in present or [incident.kind]]
     hazards = reduce(lambda first, second: message("alarm-hazards", first=first, second=second), headings)
-    unresolved = [hazard for room in _uncleared(incident).values() for hazard in room.hazards]
+    unresolved = [hazard for room in _uncleared(incident).values() for hazard in room.latest_hazards]
     advice = message(f"hazard-{gravest(*unresolved or [incident.kind])}-advice")
     return message("alarm-what", hazards=hazards, rooms=_shortened(room_names(home, rooms))), advice
 
@@ -59,7 +59,7 @@ def hushed(home: Home, not_off: list[str]) -> Message:
 
 def warning(home: Home, room: str, verdict: Verdict) -> Message:
     hazard = verdict.hazards[0] if verdict.hazards else ""
-    return message("heads-up", hazard=hazard, room=room, home=home.name, reason=verdict.reason)
+    return message("heads-up", hazard=hazard, room=room, home=home.name, reason=verdict.message)
 
 
 def with_news(notice: Text, news: Message) -> Text:
@@ -71,10 +71,9 @@ def with_news(notice: Text, news: Message) -> Text:
     return message("notice-continued", notice=notice, news=news)
 
 
-def trouble_sentence(trouble: Text, language: str = ENGLISH) -> str:
+def trouble_sentence(trouble: Text) -> Message:
     """Word a trouble, which is a clause, as a sentence of its own."""
-    sentence = render(message("trouble-sentence", trouble=trouble), language)
-    return sentence[:1].upper() + sentence[1:]
+    return message("fault", fault=trouble)
 
 
 def _uncleared(incident: Incident) -> dict[int, Room]:

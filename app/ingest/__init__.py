@@ -1,1 +1,1 @@
-"""Turns what nodes really send into readings that can be judged."""
+"""Makes readings of what nodes send: parsing, units, time, duplicates and sensor health."""

@@ -1,198 +1,220 @@
-"""Whether a node's sensors and battery can be relied on."""
+"""Decides which of a node's values to believe, and whether it can vouch for its room."""
 
-from collections.abc import Iterable, Mapping
-from math import inf
+from collections.abc import Iterable
+from copy import copy
+from typing import Literal
 
-from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec import Struct
 
 from app.domain.node import Node
-from app.ingest.report import NO_METERS, Extras, Report
-from app.ingest.sensors import CLEAN_BELOW, DETECTORS, ERROR_CODES, LABELS, METERS, RANGES, SENSORS
+from app.domain.reading import Reading
+from app.domain.sensors import DETECTORS, LOWEST_ERROR_CODE, SENSORS
+from app.ingest.parsing import WHOLE_MESSAGE
+from app.messages import Message, message
+from ml.features.air import Air
 
 FAILED_AFTER_READINGS = 3
 MISSING_AFTER_S = 3600.0
+FORGET_STRAY_S = 86_400.0
+"""A field that never held a value and has not been sent again for this long is not a sensor."""
 STUCK_AFTER_S = 6 * 3600.0
-RESTING = {"smoke": 0.5, "co": 5.0, "leakage": inf, "current": inf, "voltage": inf}
-"""Only a higher value can be stuck: smoke and CO rest near 0 for weeks, and a meter may rest anywhere."""
 BATTERY_LOW, BATTERY_GOOD = 15.0, 25.0
-RAW_SMOOTHING = 0.2
-DETECTOR_OF = {"smoke": "smoke_detected", "co": "carbon_monoxide"}
-SUNKEN_BELOW = {"smoke": -4.0, "co": -15.0}
-BOOT_GAP_S = 30.0
+COUNT_SMOOTHING = 0.2
 BOOT_SPIKE_PPM = 30.0
 
+Fault = Literal[
+    "unreadable",
+    "failed",
+    "awaited",
+    "lost",
+    "missing",
+    "stuck",
+    "sunken",
+    "pin",
+    "never",
+    "blind",
+    "warming",
+]
+_UNTIL_THE_NEXT_VALUE = ("unreadable", "failed", "awaited", "lost")
 
-class SensorHealth(Struct, array_like=True, gc=False):
-    value: float | None = None
-    changed_at: float = 0.0
-    good_at: float = 0.0
-    failures: int = 0
-    unreadable: bool = False
-    """Its last value was not understood."""
-    awaited: bool = False
-    """Its alarm was closed by hand, and it has given no value since."""
+
+class LastValue(Struct, array_like=True, gc=False):
+    value: float
+    changed_at: float
+    at: float
     graded: bool = False
-    """It has sent something other than exactly 0 and 1."""
+    """The sensor has sent something other than exactly 0 and 1."""
 
 
-class Health(Struct, array_like=True, gc=False):
-    temperature: SensorHealth = field(default_factory=SensorHealth)
-    smoke: SensorHealth = field(default_factory=SensorHealth)
-    co: SensorHealth = field(default_factory=SensorHealth)
+class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
+    last: dict[str, LastValue] = {}
+    faults: dict[str, Fault] = {}
+    """By sensor, why the node cannot vouch for its room."""
+    failures: dict[str, int] = {}
     battery: float | None = None
     battery_low: bool = False
     warm_at: float | None = None
-    raw: dict[str, float] = {}
-    """The recent average of each sensor that sends raw counts."""
     warming_since: float | None = None
-    others: dict[str, SensorHealth] = {}
+    counts: dict[str, float] = {}
+    """The recent average of each sensor that sends raw counts."""
+    faulted_at: float = 0.0
 
-    def of(self, name: str) -> SensorHealth:
-        sensor: SensorHealth = (
-            getattr(self, name) if name in SENSORS else self.others.setdefault(name, SensorHealth())
-        )
-        return sensor
+    @property
+    def has_detector(self) -> bool:
+        return not DETECTORS.keys().isdisjoint(self.last)
+
+    def add_faults(self, sensors: Iterable[str], fault: Fault, at: float) -> None:
+        for name in sensors:
+            if name == WHOLE_MESSAGE or not SENSORS[name].optional:
+                self.faults[name], self.faulted_at = fault, at
+
+    def differs(self, sensor: str, value: float) -> bool:
+        return sensor not in self.last or self.last[sensor].value != value
+
+    def is_certain(self, sensor: str) -> bool:
+        """Whether a fault is more than a lost reading or two."""
+        often = self.failures.get(sensor, 0) >= FAILED_AFTER_READINGS
+        return often or self.faults[sensor] in ("unreadable", "stuck", "lost")
+
+    def describe(self, sensor: str, node_name: str = "") -> Message:
+        last = self.last.get(sensor)
+        value = f"{last.value:g}" if last else ""
+        return message(f"fault-{self.faults[sensor]}", sensor=label(sensor, node_name), value=value)
 
 
-def is_warming(health: Health, report: Report, at: float, after_gap: bool, warmup_s: float) -> bool:
-    """Whether the gas sensor is still warming up. Call this before `note`.
+def label(sensor: str, node_name: str = "") -> Message:
+    """Name a sensor, as in "the Hall smoke sensor"."""
+    name = message("sensor-name", sensor=sensor)
+    return message("sensor-of-node", node=node_name, name=name) if node_name else message("sensor", name=name)
+
+
+def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None, rarely: bool) -> Reading:
+    """Take in a reading, and give it back with only the values to judge.
+
+    `baseline` is the recent air, or None if it shows danger. `rarely`: a long wait for a value is no fault.
+    """
+    values, at, known = reading.values, reading.at, health.last
+    if values and max(values.values()) >= LOWEST_ERROR_CODE:
+        reading = _without_error_codes(health, reading, baseline)
+        values = reading.values
+    judged = _without_cold_co(health, reading, node.warmup_s) if node.warmup_s else reading
+
+    usual = not (health.faults or reading.faults or reading.unreadable) and len(values) == len(known)
+    for name, value in values.items():
+        last = known.get(name)
+        if last is None:
+            last = known[name] = LastValue(value, at, at, value not in (0, 1))
+            usual = False
+        elif value != last.value:
+            last.value, last.changed_at = value, at
+            last.graded = last.graded or value not in (0, 1)
+        last.at = at
+        if value < 0 or value == 1 or at - last.changed_at >= STUCK_AFTER_S:
+            usual = False
+    if not (usual and values and node.declared <= values.keys()):
+        _find_faults(health, node, reading, rarely)
+    if judged is not reading and values.get("co", 0) >= SENSORS["co"].clean_below:
+        health.faults["co"] = "warming"
+    if reading.status or reading.counts:
+        _note_status(health, reading)
+    return judged
+
+
+def _without_error_codes(health: NodeHealth, reading: Reading, baseline: Air | None) -> Reading:
+    """Take a code as a fault if it comes straight out of clean air, and otherwise as the top of the range."""
+    codes = [name for name, value in reading.values.items() if value in SENSORS[name].error_codes]
+    if not codes:
+        return reading
+    values = {name: value for name, value in reading.values.items() if name not in codes}
+    recent = [*values.items(), *((name, last.value) for name, last in health.last.items())]
+    clean = baseline is not None and not any(_is_raised(*each, baseline) for each in recent)
+    for name in codes:
+        if clean or health.failures.get(name, 0) >= FAILED_AFTER_READINGS:
+            reading.faults += (name,)
+        else:
+            values[name] = min(reading.values[name], SENSORS[name].high)
+    believed = copy(reading)
+    believed.values = values
+    return believed
+
+
+def _is_raised(name: str, value: float, baseline: Air) -> bool:
+    """Whether a value is above clean air, and above the room's own steady background too."""
+    clean_below = SENSORS[name].clean_below
+    return value >= clean_below and value - baseline.signal(name).slow > clean_below / 10
+
+
+def _without_cold_co(health: NodeHealth, reading: Reading, warmup_s: float) -> Reading:
+    """Leave CO out while the gas sensor warms up.
 
     Without `uptime`, a start is the first reading, or a gap followed by a jump in CO. A gap alone is
     not enough, or poor Wi-Fi would keep the sensor from ever being believed.
     """
-    if report.uptime is not None:
-        health.warm_at = at + warmup_s - report.uptime
-    elif health.warm_at is None or (
-        after_gap and at >= health.warm_at and (report.co or 0) > (health.co.value or 0) + BOOT_SPIKE_PPM
-    ):
+    at, last = reading.at, health.last.get("co")
+    spike = reading.values.get("co", 0) > (last.value if last else 0) + BOOT_SPIKE_PPM
+    if "uptime" in reading.status:
+        health.warm_at = at + warmup_s - reading.status["uptime"]
+    elif health.warm_at is None or (reading.after_gap and spike and at >= health.warm_at):
         health.warm_at = at + warmup_s
     if at >= health.warm_at:
         health.warming_since = None
-        return False
-    if health.warming_since is None:
+    elif health.warming_since is None:
         health.warming_since = at
     # A node that sleeps, or restarts in a loop, never finishes. Better a doubtful figure than none for ever.
-    return at - health.warming_since < 2 * warmup_s
+    if health.warming_since is None or at - health.warming_since >= 2 * warmup_s:
+        return reading
+    believed = copy(reading)
+    believed.values = {name: value for name, value in reading.values.items() if name != "co"}
+    believed.shares = {name: share for name, share in reading.shares.items() if name != "co"}
+    return believed
 
 
-def believed(health: Health, report: Report, in_danger: bool) -> Report:
-    """The report with each error code taken as a fault, or as the top of the sensor's range.
+def _find_faults(health: NodeHealth, node: Node, reading: Reading, rarely: bool) -> None:
+    known, values = health.last, reading.values
+    heard = {*values, *reading.answered, *([WHOLE_MESSAGE] if values else ())}
+    if reading.at - health.faulted_at > FORGET_STRAY_S and not rarely:
+        heard |= health.faults.keys() - known.keys() - node.declared - {WHOLE_MESSAGE}
+    stand_ins = {name for name, sensor in node.sensors.items() if sensor.detector in known}
+    health.failures = {name: count for name, count in health.failures.items() if name not in heard}
+    for name in reading.faults:
+        health.failures[name] = health.failures.get(name, 0) + 1
 
-    It is a fault only if it comes straight out of clean air, with no other sign of danger.
-    """
-    names: tuple[str, ...] = (*SENSORS, *METERS)
-    sent = dict(zip(names, (*report.identity[1:4], *report.meters), strict=True))
-    codes = [name for name, value in sent.items() if value in ERROR_CODES[name]]
-    if not codes:
-        return report
-    known = {name: sensor.value for name, sensor in _sensors(health)}
-    others = {name: value for name, value in sent.items() if name not in codes}
-    signs = in_danger or report.says_yes or _is_raised(known) or _is_raised(others)
-    failed = [name for name in codes if not signs or health.of(name).failures >= FAILED_AFTER_READINGS]
-    for name in codes:
-        sent[name] = None if name in failed else min(sent[name] or 0, RANGES[name][1])
-    values = list(sent.values())
-    meters = NO_METERS if report.meters is NO_METERS else tuple(values[3:])
-    room = dict(zip(SENSORS, values, strict=False))
-    return replace(report, **room, meters=meters, faults=(*report.faults, *failed))
-
-
-def note(health: Health, report: Report, at: float) -> None:
-    read: Iterable[tuple[SensorHealth, float | None]]
-    if report.meters is NO_METERS:
-        read = (health.temperature, report.temperature), (health.smoke, report.smoke), (health.co, report.co)
-    else:
-        read = zip(map(health.of, METERS), report.meters, strict=True)
-    for sensor, value in read:
-        if value is not None:
-            if value != sensor.value:
-                sensor.value, sensor.changed_at = value, at
-                sensor.graded = sensor.graded or value not in (0, 1)
-            sensor.good_at, sensor.failures, sensor.unreadable, sensor.awaited = at, 0, False, False
-    if report.battery is not None:
-        health.battery = report.battery
-        health.battery_low = report.battery <= (BATTERY_GOOD if health.battery_low else BATTERY_LOW)
-    if report.extras:
-        _note_extras(health, report, report.extras, at)
-    if health.others and report.has_a_value:
-        health.others.pop("message", None)
-    for name in report.faults:
-        health.of(name).failures += 1
-    if report.unreadable:
-        note_unreadable(health, report.unreadable)
+    found: dict[str, Fault] = dict.fromkeys(
+        sorted(node.declared - known.keys() - (stand_ins & node.mapped_fields.keys())), "never"
+    )
+    found |= {name: fault for name in known if (fault := _fault_of(health, node, name, reading.at, rarely))}
+    health.faults = found | {
+        name: fault
+        for name, fault in health.faults.items()
+        if fault in _UNTIL_THE_NEXT_VALUE and name not in heard
+    }
+    health.add_faults(reading.faults, "failed", reading.at)
+    health.add_faults(reading.unreadable, "unreadable", reading.at)
+    if not (health.faults or any(SENSORS[name].hazard for name in known)):
+        health.faults = {WHOLE_MESSAGE: "blind"}
 
 
-def note_unreadable(health: Health, names: Iterable[str]) -> None:
-    for name in names:
-        health.of(name).unreadable = True
+def _fault_of(health: NodeHealth, node: Node, name: str, at: float, rarely: bool) -> Fault | None:
+    sensor, last = SENSORS[name], health.last[name]
+    # A CO sensor that sends whole numbers does rest at 0 and 1, but it is seldom a node's only sensor.
+    if last.value == 1 and not last.graded and sensor.detector and name in node.plain_ranges:
+        return "pin" if name == "smoke" or len(health.last) == 1 else None
+    if last.value < sensor.sunken_below:
+        return "sunken"
+    if rarely or sensor.optional or not sensor.units:
+        return None
+    if at - last.at > MISSING_AFTER_S:
+        return "missing"
+    return "stuck" if last.at - last.changed_at >= STUCK_AFTER_S and last.value > sensor.stuck_above else None
 
 
-def faults(health: Health, at: float, reports_rarely: bool) -> dict[str, str]:
-    """What keeps each sensor from being relied on, in words that follow the node's name."""
-    found: dict[str, str] = {}
-    for name, sensor in _sensors(health):
-        if sensor.unreadable:
-            found[name] = f"{LABELS[name]} sends something that is not understood"
-        elif sensor.failures:
-            found[name] = f"{LABELS[name]} has failed"
-        elif sensor.awaited:
-            found[name] = f"{LABELS[name]} has not read clean since its alarm was closed"
-        elif sensor.value is None or reports_rarely or name in DETECTORS:
-            continue
-        elif at - sensor.good_at > MISSING_AFTER_S:
-            found[name] = f"{LABELS[name]} has stopped reporting"
-        elif sensor.good_at - sensor.changed_at >= STUCK_AFTER_S and sensor.value > RESTING.get(name, -273):
-            found[name] = f"{LABELS[name]} is stuck at {sensor.value:g}"
-        elif sensor.value < 0 and sensor.value < SUNKEN_BELOW.get(name, -inf):
-            found[name] = f"{LABELS[name]} reads far below zero, and needs calibrating"
-    return found
-
-
-def doubts(node: Node, health: Health, at: float, reports_rarely: bool, has_detector: bool) -> dict[str, str]:
-    """Why the node cannot vouch for its room: its faults, and what it should send and does not."""
-    found = faults(health, at, reports_rarely)
-    for name in node.declared:
-        if health.of(name).value is None and not (has_detector and name in DETECTOR_OF):
-            found.setdefault(name, f"{LABELS[name]} has never reported")
-    smoke = health.smoke
-    if smoke.value == 1 and not smoke.graded and "smoke" not in node.calibration:
-        found["smoke"] = "smoke sensor sends only 0 and 1. If that is a digital pin, send true and false"
-    if not (found or has_detector or smoke.value is not None or _can_alarm(health)):
-        found["message"] = "node sends nothing that could raise an alarm"
-    return found
-
-
-def is_certain(health: Health, part: str) -> bool:
-    """Whether a fault is worth telling at once, being more than one lost reading."""
-    sensor = health.of(part)
-    return sensor.unreadable or sensor.failures >= FAILED_AFTER_READINGS or _is_lasting(sensor)
-
-
-def _is_lasting(sensor: SensorHealth) -> bool:
-    return sensor.good_at - sensor.changed_at >= STUCK_AFTER_S and not (sensor.failures or sensor.awaited)
-
-
-def _note_extras(health: Health, report: Report, extras: Extras, at: float) -> None:
-    for part, sent in extras.raw.items():
-        health.raw[part] = health.raw.get(part, sent) * (1 - RAW_SMOOTHING) + sent * RAW_SMOOTHING
-    if extras.battery_low is not None:
-        health.battery_low = extras.battery_low or (report.battery is not None and health.battery_low)
-    for name, said in ("smoke", extras.signs.smoke), ("co", extras.signs.co):
-        if said is not None:
-            health.others[DETECTOR_OF[name]] = SensorHealth(0.0, at, at)
-            if health.of(name).value is None:  # The same field may carry a figure, or a yes or no.
-                setattr(health, name, SensorHealth())
-
-
-def _sensors(health: Health) -> Iterable[tuple[str, SensorHealth]]:
-    room = ("temperature", health.temperature), ("smoke", health.smoke), ("co", health.co)
-    return (*room, *health.others.items()) if health.others else room
-
-
-def _can_alarm(health: Health) -> bool:
-    return any(sensor.value is not None for name, sensor in _sensors(health) if name != "voltage")
-
-
-def _is_raised(values: Mapping[str, float | None]) -> bool:
-    return any((value or 0) >= CLEAN_BELOW.get(name, inf) for name, value in values.items())
+def _note_status(health: NodeHealth, reading: Reading) -> None:
+    battery, said_low = reading.status.get("battery"), reading.status.get("battery_low")
+    if battery is not None or said_low is not None:
+        low = battery is not None and battery <= (BATTERY_GOOD if health.battery_low else BATTERY_LOW)
+        health.battery, health.battery_low = (
+            health.battery if battery is None else battery,
+            low or bool(said_low),
+        )
+    for name, sent in reading.counts.items():
+        health.counts[name] = health.counts.get(name, sent) * (1 - COUNT_SMOOTHING) + sent * COUNT_SMOOTHING

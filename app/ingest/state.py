@@ -2,57 +2,66 @@
 
 import logging
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
-from app.detect.circuit import CircuitState
-from app.detect.coarse import CoarseState
 from app.detect.state import DetectorState
-from app.domain.verdict import State
-from app.ingest.health import Health
+from app.domain.reading import Identity
+from app.domain.verdict import State, Verdict
+from app.ingest.health import NodeHealth
 from app.ingest.heard import Hearing
 from app.ingest.node_clock import NodeClock
+from app.ingest.parsing import WHOLE_MESSAGE
+from app.ingest.state_v1 import upgrade
+from app.messages import Text
+
+VERSION = 2
+REGULAR_AFTER_REPORTS = 100
 
 
-class NodeState(msgspec.Struct, array_like=True, gc=False):
-    """Stored with every reading. Add fields only at the end, with defaults, so that old rows still open."""
+class NodeState(msgspec.Struct, array_like=True, omit_defaults=True, tag=VERSION, gc=False):
+    """A node's latest verdict, and all that the next depends on. It is stored with every reading.
+
+    It and its parts are packed as arrays. A field may be added at the end of any, with a default. Any other
+    change needs a new `VERSION`, and an upgrade from the one before.
+    """
 
     detector: DetectorState = msgspec.field(default_factory=DetectorState)
-    timeline: NodeClock = msgspec.field(default_factory=NodeClock)
-    health: Health = msgspec.field(default_factory=Health)
-    state: State = "clear"
-    reason: str = ""
-    fire_probability: float = 0.0
+    clock: NodeClock = msgspec.field(default_factory=NodeClock)
+    health: NodeHealth = msgspec.field(default_factory=NodeHealth)
+    state: State = "unknown"
+    reason: Text = ""
     clear_for: float = 0.0
-    confirm_by: float | None = None
-    """When to judge the node's silence next, if that could change its verdict."""
-    coarse: CoarseState | None = None
+    fire_probability: float = 0.0
     mqtt: Hearing | None = None
-    behind: "Behind | None" = None
-    circuit: CircuitState | None = None
-    unconfirmed: bool = False
-    silence: tuple[float, float] | None = None
-    """How many seconds since the last reading have been judged, and when that was done."""
-    doubts: dict[str, str] = {}
-    """By sensor, why the node cannot vouch for its room."""
-    unknown_since: float | None = None
-    """Since when it has had doubts."""
+    regular_reports: int = 0
+    """How many times running a node with a detector has reported without a long gap."""
     awaited_since: float | None = None
     """Since when its first report has been waited for."""
+    unknown_since: float | None = None
+    unconfirmed: bool = False
+    silence_due: float | None = None
+    """When to judge the node's silence next, if that could change its verdict."""
+    silence: tuple[float, float] | None = None
+    """How many seconds since the last reading have been judged, and when that was done."""
+    alarmed: tuple[str, ...] = ()
+    """The sensors that raised its last alarm."""
+    backfill: "Backfill | None" = None
 
     @property
     def is_calm(self) -> bool:
-        """Nothing shows danger, whether or not every sensor works."""
+        """Whether nothing shows danger, whether or not every sensor works."""
         return self.state in ("clear", "unknown")
 
     @property
     def reports_rarely(self) -> bool:
-        return self.coarse is not None and self.coarse.reports_rarely
+        """Whether it is a battery detector, which speaks when something changes and about once a day."""
+        return self.regular_reports < REGULAR_AFTER_REPORTS and self.health.has_detector
 
 
-class Behind(msgspec.Struct, array_like=True):
-    """Readings dated well before the latest. They are a backlog, or the clock has stepped back."""
+class Backfill(msgspec.Struct, array_like=True):
+    """The state of readings dated well before the latest: an old buffer, or a clock that stepped back."""
 
     state: NodeState
     requests: int = 0
@@ -61,28 +70,18 @@ class Behind(msgspec.Struct, array_like=True):
     since_at: float = 0.0
 
 
-IDENTITY_FIELDS = 10
-
-
 class ReadingRow(NamedTuple):
+    """A reading that has been judged, as it is stored."""
+
     node_time: float | None
-    temperature: float | None
-    smoke: float | None
-    co: float | None
-    smoke_detected: bool | None
-    co_detected: bool | None
-    leakage: float | None
-    voltage: float | None
-    current: float | None
-    cable_temperature: float | None
+    values: dict[str, float]
     time: float
     received_at: float
-    state: State
-    fire_probability: float
+    verdict: Verdict
 
     @property
-    def identity(self) -> tuple[Any, ...]:
-        return self[:IDENTITY_FIELDS]
+    def identity(self) -> Identity:
+        return self.node_time, frozenset(self.values.items())
 
 
 pack = msgspec.msgpack.Encoder().encode
@@ -90,13 +89,15 @@ _unpack = msgspec.msgpack.Decoder(NodeState).decode
 
 
 def unpack(packed: bytes | None) -> NodeState:
+    """Open a state of any version. One that cannot be read is a fault, so its room is not called clear."""
     try:
         return _unpack(packed) if packed else NodeState()
-    except msgspec.DecodeError as error:
-        logging.getLogger("hearthwatch").error(
-            "A node's state cannot be read (%s), so it starts afresh.", error
-        )
-        return NodeState()
+    except msgspec.DecodeError as first_error:
+        try:
+            return _unpack(pack(upgrade(msgspec.msgpack.decode(packed or b""))))
+        except (ValueError, TypeError, LookupError):
+            logging.getLogger("hearthwatch").error("A node's state cannot be read (%s).", first_error)
+            return NodeState(health=NodeHealth(faults={WHOLE_MESSAGE: "lost"}))
 
 
 @dataclass(slots=True)

@@ -73,7 +73,10 @@ def _format(code: str, language: str, *arguments: tuple[str, str | int]) -> str:
 def _bundle(language: str) -> "FluentBundle":
     from fluent.runtime import FluentBundle, FluentResource
 
-    bundle = FluentBundle([language], use_isolating=False)  # Its marks would turn every text into UCS-2.
-    for file in sorted(_FOLDER.glob(f"**/{language}.ftl")):
-        bundle.add_resource(FluentResource(file.read_text("utf-8")))
+    # Isolating marks would turn every text into UCS-2.
+    bundle = FluentBundle(
+        [language], {"CAPITAL": lambda text: text[:1].upper() + text[1:]}, use_isolating=False
+    )
+    if language in LANGUAGES:
+        bundle.add_resource(FluentResource((_FOLDER / f"{language}.ftl").read_text("utf-8")))
     return bundle

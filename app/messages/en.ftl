@@ -1,4 +1,4 @@
-### Every sentence that a household sees or hears. Keep to ASCII, so that a text stays GSM-7.
+### Every sentence that a household sees or hears. In English, keep what is texted to ASCII, so that it stays GSM-7.
 
 list = { $first } and { $last }
 list-separator = { ", " }
@@ -17,3 +17,379 @@ hazard-co-advice = Get everyone into fresh air, then call emergency services.
 hazard-electrical = electrical fault
 hazard-electrical-heading = ELECTRICAL FAULT
 hazard-electrical-advice = Switch off its breaker. If you smell burning, get out.
+
+## Sensors, and what can be wrong with them
+
+sensor-name =
+    { $sensor ->
+        [message] node
+        [co] CO sensor
+        [cable_temperature] cable temperature sensor
+        [smoke_detected] smoke detector
+        [carbon_monoxide] CO detector
+        [gas] gas detector
+       *[other] { $sensor } sensor
+    }
+sensor = the { $name }
+sensor-of-node = the { $node } { $name }
+fault = { CAPITAL($fault) }.
+fault-unreadable = { $sensor } sends something that is not understood
+fault-failed = { $sensor } has failed
+fault-awaited = { $sensor } has not read clean since its alarm was closed
+fault-lost = what was remembered of { $sensor } could not be read
+fault-missing = { $sensor } has stopped reporting
+fault-stuck = { $sensor } is stuck at { $value }
+fault-sunken = { $sensor } reads far below zero, and needs calibrating
+fault-pin = { $sensor } sends only 0 and 1. If that is a digital pin, send true and false
+fault-warming = { $sensor } reads high, and is not believed until it has warmed up
+fault-never = { $sensor } has never reported
+fault-blind = { $sensor } sends nothing that could raise an alarm
+fault-offline = { $sensor } is offline
+fault-battery = the { $node } battery is low
+late-unzeroed = { CAPITAL($sensor) } has not been shown clean air, so it alarms late.
+late-slow = The { $node } node reports less often than every { $seconds } seconds, so it alarms late.
+
+## Verdicts
+
+room-clear = No sign of fire or carbon monoxide.
+alarm-closed = Its alarm was closed, and it has not reported since.
+detector-sounding = The { $name } is sounding.
+off-scale =
+    { $sensor ->
+        [temperature] Heat
+        [co] Carbon monoxide
+       *[other] Smoke
+    } is above what the sensor can measure.
+off-scale-lasting =
+    { $sensor ->
+        [temperature] Heat
+        [co] Carbon monoxide
+       *[other] Smoke
+    } has stayed above what the sensor can measure.
+smoke-trace = A trace of smoke, but it does not look like a fire.
+smoke-harmless = Some smoke, but it does not look like a fire.
+smoke-seen =
+    { $signs ->
+        [heat] Smoke at { $value } %/m, with rising heat,
+        [co] Smoke at { $value } %/m, with carbon monoxide,
+        [heat-co] Smoke at { $value } %/m, with rising heat and carbon monoxide,
+       *[none] Smoke at { $value } %/m
+    }
+smoke-doubtful = { $seen } could be cooking or the start of a fire.
+smoke-flaming = { $seen } looks like a flaming fire.
+smoke-smouldering = { $seen } looks like a smouldering fire.
+smoke-fire = { $seen } looks like a fire.
+smoke-persisting = { $seen } may be a fire and is not clearing.
+smoke-thickening = { $seen } may be a fire and is thickening fast.
+smoke-limit = Thick smoke: { $value } %/m, and the limit is { $limit }.
+smoke-once = One reading showed smoke at { $value } %/m. Waiting for the next.
+smoke-jump = Smoke has jumped to { $value } %/m.
+smoke-silence = The sensor reported thick smoke and then fell silent. It may have burned.
+temperature-limit = Extreme heat: { $value } C, and the limit is { $limit }.
+temperature-once = One reading showed extreme heat ({ $value } C). Waiting for the next.
+temperature-near = The room is at { $value } C, close to the limit of { $limit }.
+temperature-jump = The temperature has jumped to { $value } C.
+temperature-rise = The room is heating up as fast as in a fire, and is now at { $value } C.
+temperature-silence = The sensor reported extreme heat and then fell silent. It may have burned.
+co-limit = Dangerous carbon monoxide: { $value } ppm.
+co-once = One reading showed carbon monoxide at { $value } ppm. Waiting for the next.
+co-building = Carbon monoxide is at { $value } ppm. Open a window and turn off anything that burns fuel.
+co-silence = The sensor reported dangerous carbon monoxide and then fell silent.
+circuit-clear = No sign of an electrical fault.
+circuit-overload = The circuit has been carrying more than its rating. Likely cause: an overload. Switch something off.
+circuit-loose-joint = The cable is hotter than its load explains. Likely cause: a loose joint. Have it checked.
+circuit-ageing-insulation = Leakage current is unusually high. Likely cause: ageing or damaged insulation. Have it checked.
+current-limit = The circuit is overloaded: { $value } A on a rating of { $limit } A.
+leakage-limit = { $value } mA is leaking to earth, and the limit is { $limit } mA.
+leakage-once = { leakage-limit } Waiting for a second reading.
+leakage-silence = The sensor reported dangerous leakage current and then fell silent.
+cable_temperature-limit = The cable is at { $value } C, and the limit is { $limit } C.
+cable_temperature-once = { cable_temperature-limit } Waiting for a second reading.
+cable_temperature-silence = The sensor reported an overheating cable and then fell silent.
+
+## Alarms
+
+alarm-hazards = { $first } AND { $second }
+alarm-what = { $hazards } in { $rooms }
+list-more = { $count } more
+alarm = { $what } at { $home }. { $advice }
+alarm-worse = WORSE: { alarm }
+alarm-still = STILL: { alarm }
+alarm-unanswered = UNANSWERED: { alarm }
+ended-all-clear = All clear at { $home }: the { $hazard } alarm has ended ({ $why }).
+ended-unsure = The { $hazard } alarm at { $home } has ended ({ $why }), but the sensors have not shown { $rooms } to be safe.
+closed-by-hand = closed by { $who }
+closed-clear-air = the air has been clear for 2 minutes
+heads-up = { $hazard ->
+    [electrical] Heads-up, not an alarm, about the circuit { $room } at { $home }. { $reason }
+    [co] Heads-up, not an alarm: carbon monoxide is building up in { $room } at { $home }. Please take a look.
+    [fire] Heads-up, not an alarm: there is some smoke or heat in { $room } at { $home }. Please take a look.
+   *[other] Heads-up, not an alarm, about { $room } at { $home }. { $reason }
+}
+test-notice = TEST from Hearthwatch at { $home }. This is only a test: there is no danger.
+siren-removed = { $name } was changed or removed.
+
+## Texts, calls and pushes
+## A reply word is never STOP, CANCEL, END or QUIT: Twilio takes those as opting out of every later text.
+
+reply-words-ack = ACK ACKNOWLEDGE OK
+reply-words-hush = HUSH
+text-answerable = { $text } Reply ACK or HUSH.
+call = Hearthwatch. { $text }
+call-answer-by-key = { call } Press 1 to acknowledge, or 2 to hush.
+call-answer-by-text = { call } To acknowledge, text O K to this number.
+push-title = { $purpose ->
+    [alarm] Hearthwatch ALARM
+   *[other] Hearthwatch
+}
+push-link = Acknowledge or hush
+
+## Answers and refusals
+
+who-by-text = { $name } (by text)
+who-admin = an admin
+answer-acknowledged = Acknowledged: the calls about { $home } stop. The sirens stay as they are.
+answer-which-home = Which of your homes? For { $home }, reply { $action ->
+    [hush] HUSH
+   *[ack] ACK
+} { $number }.
+answer-testing = Testing every siren and contact.
+hush-taken = The sirens are hushed as soon as they answer.
+hush-over = The hush at { $home } is over: the alarm was raised again.
+hush-unconfirmed = Hearthwatch at { $home } sent the stop, but { $sirens } did not confirm it and may still be sounding.
+hush-no-alarm = There is no alarm to hush at { $home }. A new alarm will sound as usual.
+hush-no-siren = The calls about { $home } are on hold. It has no siren to hush.
+hush-done = The sirens at { $home } are hushed. They sound again if it gets worse, or in 10 minutes.
+refused-hush = Not hushed: { $room } is at a dangerous level. Get everyone out.
+refused-outdated = Nothing was done: that answer was to an earlier alarm. Now: { alarm }
+refused-ended = This incident has already ended.
+refused-test = An incident is open. A test now could be mistaken for it.
+refused-mark = Only a fire alarm can be marked: the other limits are fixed, and learn nothing.
+refused-node-in-alarm = Its room is in alarm. Close the incident first.
+refused-siren-sounding = It is sounding. Hush or close the incident first.
+
+## Troubles. Each is a clause, with no capital and no full stop.
+
+trouble-siren-offline = the siren { $name } cannot be reached
+trouble-siren-refuses = the siren { $name } cannot be switched
+trouble-siren-check = the siren { $name } fails its check. { $why }
+trouble-siren-left-on = the siren { $name } may still be on at its former address
+trouble-bridge = Zigbee2MQTT is offline, so the { $node } node cannot be heard
+trouble-broker = the MQTT broker cannot be reached, so its nodes cannot be heard
+trouble-twilio = no text or call can go out. { $why }
+trouble-sender = texts cannot be sent to { $name }. { $why }
+trouble-phone = texts do not reach the phone of { $name }
+trouble-opted-out = { trouble-phone }, who opted out and must text START to the Twilio number
+trouble-call = { $name } cannot be called. { $why }
+trouble-channel = { $channel ->
+    [push] pushes
+   *[other] messages by { $channel }
+} do not reach { $name }
+trouble-database = the server's database cannot be used, so nothing is recorded (alarms still work)
+
+## Notices of troubles
+
+trouble-sentence = { $trouble }.
+news-trouble = needs attention: { $trouble }.
+news-recovery = is back to normal. { event-recovery }
+notice = Hearthwatch at { $home } { $news }
+notice-continued = { $notice } It { $news }
+notice-full = { $notice } The live page has more.
+
+## What is not ready
+
+unready-no-node = There is no node yet.
+unready-no-contact = There is no contact yet.
+unready-no-siren = There is no siren yet.
+unready-mqtt = MQTT is not set up, so the nodes that use it are not heard: set HEARTHWATCH_MQTT_URL.
+
+## The timeline
+
+event-verdict = { $room }: { $reason }
+event-clear = { $room } has read clear air for 2 minutes.
+event-acknowledged = Acknowledged by { $who }.
+event-hushed = Hushed by { $who }.
+event-hush-refused = { $who } asked to hush, but { $room } is past a fixed limit.
+event-hush-ended = The hush is over, and the danger is not.
+event-closed = Ended: { $why }.
+event-escalation = Nobody has acknowledged: calling tier { $tier }.
+event-escalation-over = Nobody has acknowledged, and there is nobody left to call.
+event-outdated = An answer from { $who } was to an earlier alarm, and changes nothing.
+event-reply-opt-out = { $name } texted { $body }, which blocks every later text.
+event-reply-ignored = { $name } texted { $body }, which changes nothing.
+event-reply-ambiguous = { $name } texted { $body }, and was asked for which home.
+event-test = An admin started a test.
+event-recovery = No longer so: { $trouble }.
+event-marked = { $was ->
+    [false_alarm] Marked as a false alarm
+    [real_fire] Marked as a real fire
+   *[nothing] Unmarked
+} by { $who }.
+event-delivery = { $delivery }: { $detail }
+event-delivery-interrupted = { $delivery }: interrupted, trying again.
+delivery-order = "{ $order }" to { $name }
+delivery-notice = { $channel ->
+    [sms] Text
+    [call] Call
+    [push] Push
+   *[other] Message by { $channel }
+} to { $name }
+
+## The pages: a home's state
+
+page-home-empty = Nothing is watched yet
+page-home-empty-advice = Add a sensor node for each room.
+page-home-alarm = Danger in { $where }
+page-home-alarm-advice = The alarm was closed, but the last reading was not clear.
+page-home-warning = Take a look in { $where }
+page-home-warning-advice = This is a heads-up, not an alarm.
+page-home-unsure = Not sure about { $where }
+page-home-unsure-advice = { $others ->
+    [0] A fire there could be missed.
+   *[other] A fire there could be missed. The other rooms are clear.
+    }
+page-home-not-ready = Clear, but not ready
+page-home-not-ready-advice = No sign of danger. See below for what needs attention.
+page-home-clear = All clear
+page-home-clear-advice = No room shows danger, and none is overdue.
+page-room-count = { $count } rooms
+
+## The pages: a room's state
+
+page-room-alarm = Alarm
+page-room-lost = The node has since gone offline.
+page-room-warning = Warning
+page-room-unknown = Unknown
+page-room-clear = Clear
+page-room-troubled = Needs attention
+page-room-unheard = No report yet
+page-room-unheard-reason = It has never been heard.
+page-room-offline = Offline
+page-room-offline-reason = Nothing is watching it. Check the node's power and network.
+page-room-late = Late
+page-room-late-reason = It has missed its reports, so its last reading may be out of date.
+page-room-clearing = Clearing
+page-room-clearing-reason = It reads clear. The alarm ends if it stays so for 2 minutes.
+
+## The pages: answering an alarm
+
+page-refused-ended = Nothing was done: that alarm has ended.
+page-refused-dangerous = Not hushed: the level is dangerous. Get everyone out.
+page-refused-changed = Nothing was done: the alarm has changed. Read it again before you answer.
+page-acknowledge = Acknowledge
+page-acknowledge-hint = Stops the calls, not the sirens
+page-acknowledged = Acknowledged
+page-acknowledged-by = by { $who }
+page-hush = Hush
+page-hushed = Hushed
+page-hush-left = For { $span } more, unless it gets worse
+page-began = Began { $span } ago, at { $time }
+page-hush-dangerous = Not while the level is dangerous
+page-hush-hint = Stops the sirens for 10 minutes
+page-hush-again = Sends the stop again
+page-hush-clearing = While the air clears
+page-link-over = This alarm has ended, or the link is not valid.
+page-wrong-key = That key does nothing. The alarm is not acknowledged.
+page-by-link = { $name } (by link)
+page-by-key-press = { $name } (by key press)
+page-by-household = the household (on the live page)
+page-by-admin = an admin (on the live page)
+
+## The pages: signing in
+
+page-other-site = This came from another site. Use the buttons on the live page.
+page-wrong-code = That code is not right, or it has been replaced.
+page-sign-in-first = Nothing was done. Sign in to this home first.
+page-sign-in = Sign in
+page-sign-in-code = Sign-in code
+page-sign-in-hint = Use your home's code, or the admin token. This device then stays signed in.
+page-new-here = New here? { $start }Set up a home{ $end }.
+
+## The pages: headings and links. $start and $end enclose a link.
+
+page-link-title = No alarm at this link
+page-link-later = That does not mean that all is well: this page does not show a later alarm.
+page-open = Open the live page
+page-live = Live
+page-disclaimer = Hearthwatch adds to certified smoke alarms. It does not replace them.
+page-all-homes = All homes
+page-set-up = Set up
+page-sign-out = Sign out
+page-all-homes-alarm = ALARM · { page-all-homes }
+page-alarms = { $count ->
+    [one] ALARM in { $count } home
+   *[other] ALARM in { $count } homes
+    }
+page-no-homes = There is no home here yet. { $start }Set one up{ $end }.
+page-pages = Pages
+page-previous = Previous
+page-next = Next
+page-alarm-elsewhere = ALARM in another home. See all homes.
+page-rooms = Rooms
+page-not-ready = Not ready
+page-timeline = Timeline
+page-timeline-unavailable = The timeline is unavailable until the database is back.
+page-timeline-empty = Nothing has happened yet.
+page-sends = Sirens, messages and calls
+page-heard = Heard { $span } ago
+page-mark = What was the alarm of { $time }?
+page-mark-false_alarm = A false alarm
+page-mark-real_fire = A real fire
+
+## The pages: charts and values. A sensor has a title, and may have a label for its value.
+
+page-charts = Latest readings in { $room }
+page-charts-rooms = Room to chart
+page-charts-key = Solid lines are measured, and dotted ones predicted.
+page-charts-no-script = The charts need JavaScript.
+page-value = { $sensor ->
+    [smoke] Smoke { $value } { $unit }
+    [co] CO { $value } { $unit }
+    [leakage] Leakage { $value } { $unit }
+    [cable_temperature] Cable { $value } { $unit }
+   *[other] { $value } { $unit }
+    }
+page-chart = { $sensor ->
+    [co] Carbon monoxide
+    [cable_temperature] Cable
+   *[other] { CAPITAL($sensor) }
+}
+page-chart-room = P(fire)
+page-chart-circuit = P(fault)
+page-line-limit = limit { $value }
+page-line-warning = warning { $value }
+page-line-unsure = unsure { $value }
+page-line-fire = fire { $value }
+page-line-rated = rated { $value }
+page-line-nominal = nominal { $value }
+
+## The pages: what their scripts say
+
+page-script-lost = No contact with the server since { $time }. This page is out of date.
+page-script-lost-title = No contact
+page-script-unknown = { page-room-unknown }
+page-script-unanswered = The server did not answer, so that may not have worked. Try again.
+page-script-no-charts = The charts are unavailable just now.
+page-script-range = From { $low } to { $high } { $unit }; { $lines }
+page-script-no-range = No readings; { $lines }
+
+## The pages: times
+
+page-time = { $day } { $month ->
+    [1] Jan
+    [2] Feb
+    [3] Mar
+    [4] Apr
+    [5] May
+    [6] Jun
+    [7] Jul
+    [8] Aug
+    [9] Sep
+    [10] Oct
+    [11] Nov
+   *[12] Dec
+    } { $clock } UTC
+page-seconds = { $count } s
+page-minutes = { $count } min
+page-hours = { $count } h
+page-days = { $count } days

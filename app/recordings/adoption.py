@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from app.detect.detector import Detector
+from app.detect.room import RoomDetector
+from app.recordings.loading import load_recordings
 from app.recordings.scores import Score, judge, score
-from ml.datasets.recording import ROOM_TESTS, Recording, load_recordings
+from ml.datasets.recording import ROOM_TESTS, Recording
 
 
 class Pair(Struct):
@@ -21,13 +22,15 @@ class Comparison(Struct):
     """The fires for which it is refused."""
 
 
-def compare(current: Detector, new: Detector, marked: Sequence[Recording]) -> Comparison:
+def compare(current: RoomDetector, new: RoomDetector, marked: Sequence[Recording]) -> Comparison:
     """The fixed limits would catch every shipped fire for any model at all, so there it stands alone."""
     shipped = load_recordings(ROOM_TESTS)
-    alone = Detector(new.model, limits=False)
+    alone = RoomDetector(new.model, limits=False)
     missed = [each.name for each in shipped if each.is_fire and judge(alone, each).alarm_at_s is None]
 
-    marked = [_from_zero(each) for each in marked]
+    marked = [
+        each._replace(log=each.log | {"time": each.log["time"] - each.log["time"][0]}) for each in marked
+    ]
     before, after = ([judge(detector, each) for each in (*shipped, *marked)] for detector in (current, new))
     split = len(shipped)
     missed += [
@@ -40,9 +43,3 @@ def compare(current: Detector, new: Detector, marked: Sequence[Recording]) -> Co
         Pair(score(before[split:]), score(after[split:])),
         missed,
     )
-
-
-def _from_zero(recording: Recording) -> Recording:
-    """A score counts seconds from the start of a recording, and stored readings have Unix times."""
-    start = recording.rows[0][0]
-    return recording._replace(rows=[(row[0] - start, *row[1:]) for row in recording.rows])

@@ -1,42 +1,42 @@
 """Draws a replay: each sensor and the fire probability, over bands for warning and alarm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from msgspec.structs import astuple
 
-from app.domain.verdict import Verdict
-from app.recordings.judging import AnyReading, Replay
-from app.recordings.timeline import headline
+from app.domain.sensors import SENSORS
+from app.recordings.playback import Step
+from app.recordings.replay import Replay
+from app.recordings.timeline import heading, headline
 
 MOST_POINTS = 4000
-ROOM_PANELS = ("Temperature (°C)", "Smoke (%/m)", "CO (ppm)", "P(fire)")
-CIRCUIT_PANELS = ("Leakage (mA)", "Voltage (V)", "Current (A)", "Cable (°C)", "P(fault)")
-LEVELS = {"clear": 0, "warning": 1, "alarm": 2}
+LEVELS = {"clear": 0, "unknown": 0, "warning": 1, "alarm": 2}
 BANDS = {"warning": "#fde68a", "alarm": "#fca5a5"}
 
 
 class Trace:
     """A log of any length as a bounded number of points, each the lowest and highest of a run of rows.
 
-    Columns are time, the panels and the state's level.
+    Columns are time, each sensor, the probability and the state's level.
     """
 
-    def __init__(self, panels: Sequence[str] = ROOM_PANELS) -> None:
-        self.panels = panels
-        self.low = self.high = np.empty((0, len(panels) + 2))
+    def __init__(self) -> None:
+        self.low = self.high = np.empty((0, len(SENSORS) + 3))
         self._first_rows = np.empty(0, dtype=int)
         self._rows = 0
         self._waiting: list[tuple[float | None, ...]] = []
 
-    def add(self, readings: Sequence[AnyReading], verdicts: Sequence[Verdict]) -> None:
-        for each, verdict in zip(readings, verdicts, strict=True):
-            self._waiting.append((*astuple(each), verdict.fire_probability, LEVELS[verdict.state]))
-        if len(self._waiting) >= MOST_POINTS:
-            self.fold()
+    def follow(self, steps: Iterable[Step]) -> Iterator[Step]:
+        """Pass the steps on, and keep their trace."""
+        for step in steps:
+            values, verdict = map((step.values or {}).get, SENSORS), step.verdict
+            self._waiting.append((step.at, *values, verdict.fire_probability, LEVELS[verdict.state]))
+            if len(self._waiting) >= MOST_POINTS:
+                self.fold()
+            yield step
 
     def fold(self) -> None:
         """Bring `low` and `high` up to date."""
@@ -54,11 +54,10 @@ class Trace:
 def draw(replay: Replay, trace: Trace, path: Path) -> None:
     """Save the picture in the format that the path's suffix names."""
     trace.fold()
-    unit, seconds = ("Hours", 3600) if replay.last.reading.at > 3 * 3600 else ("Minutes", 60)
+    unit, seconds = ("Hours", 3600) if replay.last.at > 3 * 3600 else ("Minutes", 60)
     time = trace.low[:, 0] / seconds
-    columns = [
-        column for column in range(1, len(trace.panels) + 1) if not np.isnan(trace.low[:, column]).all()
-    ]
+    titles = [*map(heading, SENSORS.values()), "P(fault)" if replay.kind == "circuit" else "P(fire)"]
+    columns = [column for column in range(1, len(titles) + 1) if not np.isnan(trace.low[:, column]).all()]
     figure = Figure(figsize=(9, 1 + 1.6 * len(columns)), layout="constrained")
     panels = figure.subplots(len(columns), sharex=True)
     for panel, column in zip(panels, columns, strict=True):
@@ -70,7 +69,7 @@ def draw(replay: Replay, trace: Trace, path: Path) -> None:
             panel.fill_between(
                 time, height, step="post", color=colour, lw=0, transform=panel.get_xaxis_transform()
             )
-        panel.set_ylabel(trace.panels[column - 1])
+        panel.set_ylabel(titles[column - 1])
         panel.margins(x=0)
         panel.spines[["top", "right"]].set_visible(False)
     panels[-1].set(xlabel=f"{unit} after the first row", ylim=(-0.05, 1.05))

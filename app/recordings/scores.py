@@ -1,24 +1,15 @@
 """When a detector alarms in each recording, and what that adds up to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import exp, lgamma, log
 from statistics import median
-from typing import Protocol
 
+import numpy as np
 from msgspec import Struct
 
-from app.detect.state import DetectorState
-from app.domain.verdict import Reading, Verdict
-from ml.datasets.logs import Row
-from ml.datasets.recording import Recording
-
-
-class Judge(Protocol):
-    """A detector, or the threshold that it is compared with."""
-
-    def start(self) -> DetectorState: ...
-
-    def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]: ...
+from app.detect.detector import Detector
+from app.recordings.playback import play_log
+from ml.datasets.recording import Log, Recording, column
 
 
 class Outcome(Struct):
@@ -45,28 +36,20 @@ class Score(Struct):
     false_alarm_interval: tuple[float, float]
 
 
-def first_alarm(detector: Judge, rows: Iterable[Row], fire_only: bool = False) -> float | None:
-    """The time of the first alarm on a node that starts with these rows."""
-    state = detector.start()
-    for row in rows:
-        [verdict] = detector.judge(state, [Reading(*row)])
+def first_alarm(detector: Detector, log: Log, fire_only: bool = False) -> float | None:
+    """Give the time of the first alarm on a node that starts with this log."""
+    for at, _, verdict in play_log(log, detector, chunk_rows=16):
         if verdict.state == "alarm" and ("fire" in verdict.hazards or not fire_only):
-            return row[0]
+            return at
     return None
 
 
-def outcome(recording: Recording, alarm_at: float | None) -> Outcome:
-    smoke = None
-    if alarm_at is not None:
-        smoke = max(
-            (row[2] for row in recording.rows if row[0] <= alarm_at and row[2] is not None), default=None
-        )
-    return Outcome(recording.name, recording.label, recording.is_fire, alarm_at, smoke)
-
-
-def judge(detector: Judge, recording: Recording) -> Outcome:
-    """Only a fire alarm catches a fire, but an alarm of any kind is a false one."""
-    return outcome(recording, first_alarm(detector, recording.rows, fire_only=recording.is_fire))
+def judge(detector: Detector, recording: Recording) -> Outcome:
+    """Judge a recording. Only a fire alarm catches a fire, but an alarm of any kind is a false one."""
+    alarm_at, log = first_alarm(detector, recording.log, fire_only=recording.is_fire), recording.log
+    smoke = column(log, "smoke")[log["time"] <= (-1 if alarm_at is None else alarm_at)]
+    thickest = float(np.nanmax(smoke)) if np.isfinite(smoke).any() else None
+    return Outcome(recording.name, recording.label, recording.is_fire, alarm_at, thickest)
 
 
 def score(outcomes: Sequence[Outcome]) -> Score:

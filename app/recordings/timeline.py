@@ -7,12 +7,11 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from app.ingest.sensors import LABELS
-from app.recordings.judging import Moment, Replay
+from app.domain.sensors import SENSORS, Sensor, sensors_of
+from app.recordings.playback import Step
+from app.recordings.replay import Replay
 
-STYLES = {"clear": "green", "warning": "yellow", "alarm": "bold red"}
-HEADINGS = {"temperature": "°C", "smoke": "Smoke %/m", "co": "CO ppm"}
-HEADINGS |= {"leakage": "Leak mA", "voltage": "V", "current": "A", "cable_temperature": "°C"}
+STYLES = {"clear": "green", "unknown": "dim", "warning": "yellow", "alarm": "bold red"}
 UNCONFIRMED = (
     "The log ends on danger seen only once. A server would settle it with the next reading, "
     "or sound the alarm if the node fell silent."
@@ -30,19 +29,28 @@ def summary(replay: Replay) -> dict[str, object]:
 
 
 def headline(replay: Replay) -> str:
-    at, state = _clock(replay.outcome.reading.at), replay.outcome.verdict.state
-    return {"alarm": f"Alarm at {at}", "warning": f"No alarm; a warning at {at}", "clear": "No alarm"}[state]
+    at, state = _clock(replay.outcome.at), replay.outcome.verdict.state
+    return {"alarm": f"Alarm at {at}", "warning": f"No alarm; a warning at {at}"}.get(state, "No alarm")
+
+
+def heading(sensor: Sensor) -> str:
+    """Give a sensor's name and unit, as the heading of a column or an axis."""
+    return f"{_name(sensor)} {sensor.unit.replace('C', '°C')}".strip()
+
+
+def sensors_shown(replay: Replay) -> list[Sensor]:
+    return [sensor for name, sensor in SENSORS.items() if replay.values[name]]
 
 
 def timeline(replay: Replay) -> Group:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Time", justify="right", no_wrap=True)
     table.add_column("State", no_wrap=True)
-    for sensor in replay.values:
-        table.add_column(HEADINGS[sensor], justify="right", no_wrap=True)
+    for sensor in sensors_shown(replay):
+        table.add_column(heading(sensor).replace("temperature", "").strip(), justify="right", no_wrap=True)
     table.add_column("Reason")
-    for moment in replay.changes:
-        _add_row(table, replay, moment, moment.verdict.reason)
+    for step in replay.changes:
+        _add_row(table, replay, step, step.verdict.reason)
     if replay.last != replay.changes[-1]:
         _add_row(table, replay, replay.last, "End of the log.")
     title = Text.assemble(
@@ -51,19 +59,22 @@ def timeline(replay: Replay) -> Group:
     return Group(title, table, *map(Text, _notes(replay)), Text())
 
 
-def _add_row(table: Table, replay: Replay, moment: Moment, remark: str) -> None:
-    reading, state = moment.reading, moment.verdict.state
-    values = (
-        "-" if value is None else f"{value:z.1f}"
-        for value in (getattr(reading, sensor) for sensor in replay.values)
-    )
-    table.add_row(_clock(reading.at), Text(state, STYLES[state]), *values, Text(remark))
+def _add_row(table: Table, replay: Replay, step: Step, remark: str) -> None:
+    values, state = step.values or {}, step.verdict.state
+    cells = (f"{values[each.name]:z.1f}" if each.name in values else "-" for each in sensors_shown(replay))
+    table.add_row(_clock(step.at), Text(state, STYLES[state]), *cells, Text(remark))
+
+
+def _name(sensor: Sensor) -> str:
+    return "CO" if sensor.name == "co" else sensor.name.replace("_", " ")
 
 
 def _notes(replay: Replay) -> list[str]:
     notes = [replay.assumed] if replay.assumed else []
-    for sensor, count in replay.values.items():
-        name = LABELS[sensor].removesuffix(" sensor")
+    for sensor in sensors_of(replay.kind).values():
+        name, count = _name(sensor), replay.values[sensor.name]
+        if sensor.optional or not sensor.units:
+            continue
         if count == 0:
             notes.append(f"Judged without {name}: the log has no usable values for it.")
         elif count < replay.rows:

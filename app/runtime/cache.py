@@ -31,7 +31,7 @@ class Cache:
             self.changed.set()
 
     def note_verdict(self, home_id: int, node_id: int, state: NodeState) -> None:
-        verdict = state.state, state.confirm_by is None
+        verdict = state.state, state.silence_due is None
         if verdict != self._verdicts.get(node_id):
             self._verdicts[node_id] = verdict
             self.touch(home_id, verdict_changed=True)
@@ -128,5 +128,5 @@ def _absorb_state(node_log: NodeLog, count: int, packed: bytes) -> None:
         # A commit that we gave up on went through after all.
         del node_log.unsaved[: count - node_log.saved_count]
     elif ours := node_log.rest():
-        node_log.ahead = max(ours, packed, key=lambda state: unpack(state).timeline.heard_at or 0)
+        node_log.ahead = max(ours, packed, key=lambda state: unpack(state).clock.heard_at or 0)
     node_log.saved_count, node_log.saved_state, node_log.attempted_state = count, packed, None

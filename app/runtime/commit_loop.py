@@ -65,10 +65,6 @@ class CommitLoop:
         self._last_locked: set[int] = set()
         self._read: loading.AlreadyRead | None = None
 
-    @property
-    def broker_problem(self) -> str | None:
-        return self.stalled_parts.cause("broker")
-
     def submit(self, command: Command[T]) -> asyncio.Future[tuple[T, bool]]:
         """Queue a command. The future gets its result, and whether that is stored."""
         command.done = self.loop.create_future()
@@ -85,9 +81,6 @@ class CommitLoop:
     ) -> T:
         """Call `function(home, *args, now)` on the locked home. It takes effect, stored yet or not."""
         return (await self.submit(CallFunction(home_id, function, *args, every_node=every_node)))[0]
-
-    async def change(self, home_id: int, action: Callable[[Home, Moment], T], every_node: bool = False) -> T:
-        return await self.run(home_id, action, every_node=every_node)
 
     async def write_checked(
         self, home_id: int, check: Callable[[Home], None], write: Callable[[Connection], T]
@@ -226,7 +219,7 @@ class CommitLoop:
         for command in commands:
             if command.stamps and command.node_id and (home := cache.homes.get(command.home_id)):
                 node_log = home.logs.get(command.node_id)
-                if node_log and node_log.state.timeline.has_seen(command.stamps[0]):
+                if node_log and node_log.state.clock.has_seen(command.stamps[0]):
                     recalls.append(
                         (
                             command.recalled.extend,

@@ -26,13 +26,13 @@ log = logging.getLogger("hearthwatch")
 
 
 class DeliveryWorker:
-    def __init__(self, commit_loop: CommitLoop, settings: Settings) -> None:
+    def __init__(self, commit_loop: CommitLoop, settings: Settings, publish: Publish | None) -> None:
         self._commit_loop = commit_loop
         self.tasks: set[asyncio.Task[None]] = set()
         self.channels = {name: channel(settings) for name, channel in CHANNELS.items()}
         self.sirens = cast(SirenChannel, self.channels[SirenChannel.name])
         self.twilio = cast(SmsChannel, self.channels[SmsChannel.name]).twilio
-        self.publish: Publish | None = None
+        self.publish = publish
         self._twilio_check_due = 0.0
         answers.reply_words()  # Loads every language's catalogue, so that an alarm does not have to.
 

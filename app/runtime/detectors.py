@@ -4,14 +4,16 @@ import logging
 from functools import lru_cache
 from pathlib import Path
 
-from app.detect.circuit import Circuit, CircuitDetector, load_circuit_detector
+from app.detect.circuit import CircuitDetector, load_circuit_detector
 from app.detect.detector import Detector
+from app.detect.room import RoomDetector
 from app.domain.node import Node
-from app.ingest.judging import AnyDetector
 from app.runtime.store import Store
 from app.storage import models
 from app.storage.last_known import ModelFiles
-from ml.models.files import ModelError, decode_model, load_model
+from ml.models.circuit.signals import Circuit
+from ml.models.files import decode_model, load_model
+from ml.models.protocol import ModelError
 
 log = logging.getLogger("hearthwatch")
 
@@ -35,7 +37,7 @@ class Detectors:
         self._models = {default: load_model(default)}
         self._ready: dict[tuple[str | None, str], Detector] = {}
 
-    def of(self, node: Node) -> AnyDetector:
+    def of(self, node: Node) -> Detector:
         if node.kind == "circuit":
             return _circuit_detector(node.circuit, self._circuit_model)
         choice = node.model, node.sensitivity
@@ -43,14 +45,14 @@ class Detectors:
             self._ready[choice] = self.of_kind(node.model or self.default, node.sensitivity == "kitchen")
         return self._ready[choice]
 
-    def of_kind(self, kind: str, kitchen: bool = False) -> Detector:
+    def of_kind(self, kind: str, kitchen: bool = False) -> RoomDetector:
         if kind not in self._models:
             try:
                 self._models[kind] = load_model(kind)
             except ModelError as error:  # A damaged install must not leave a room unjudged.
                 log.error("Nodes set to %s are judged by %s instead: %s", kind, self.default, error)
                 return self.of_kind(self.default, kitchen)
-        return Detector(self._models[kind], kitchen=kitchen)
+        return RoomDetector(self._models[kind], kitchen=kitchen)
 
     async def refresh(self, store: Store) -> None:
         """Take up what was adopted or rolled back, here or on another replica."""

@@ -1,23 +1,24 @@
 """Lets people say what an incident really was, so that a model can learn from it."""
 
 import asyncio
-from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 import msgspec
+import numpy as np
 
 from app.clock import Moment
-from app.detect.detector import Detector
-from app.domain.verdict import Reading
+from app.detect.room import RoomDetector
 from app.incidents.home import Event, Home, RefusedError, new_id
 from app.incidents.incident import Incident
 from app.messages import Text, message
+from app.recordings.playback import play_log
 from app.runtime import export
 from app.runtime.commit_loop import CommitLoop
 from app.storage import marks, setup
-from app.storage.retention import AROUND_INCIDENT_S
 from app.storage.tables import incidents
-from ml.datasets.logs import Row
+from ml.datasets.recording import Log, rows_of
+from ml.features.air import Air
 
 Was = Literal["false_alarm", "real_fire"]
 FireKind = Literal["flaming", "smouldering"]
@@ -47,32 +48,23 @@ async def mark(
 
 
 async def _kind_of_fire(commit_loop: CommitLoop, incident: Incident) -> FireKind:
-    """What `bp` makes of the first room with smoke readings, since not every model tells the two apart."""
-    since, until = incident.opened_at - AROUND_INCIDENT_S, incident.opened_at + AROUND_INCIDENT_S
-    for node_id, room in incident.rooms.items():
-        rows = await export.room_log(
-            commit_loop.store, node_id, since, min(incident.closed_at or until, until)
-        )
-        if "fire" in room.hazards and any(smoke is not None for _, _, smoke, _ in rows):
-            flaming = await asyncio.to_thread(_is_flaming, commit_loop.detectors.of_kind("bp"), rows)
-            return "flaming" if flaming else "smouldering"
+    """Ask `bp` about the first room with smoke figures, since not every model tells the two kinds apart."""
+    for log in (await export.smoke_logs(commit_loop.store, incident)).values():
+        flaming = await asyncio.to_thread(_is_flaming, commit_loop.detectors.of_kind("bp"), log)
+        return "flaming" if flaming else "smouldering"
     return "flaming"  # Heat alone, or a detector's yes. Neither is exported for training.
 
 
-def _is_flaming(detector: Detector, rows: Sequence[Row]) -> bool:
-    """The model's view when the last fire alarm in these rows began, or else at the thickest smoke."""
-    state, burning = detector.start(), False
-    at_alarm = at_thickest = None
-    thickest = max((row for row in rows if row[2] is not None), key=lambda row: row[2] or 0)
-    for row in rows:
-        [verdict] = detector.judge(state, [Reading(*row)])
+def _is_flaming(detector: RoomDetector, log: Log) -> bool:
+    """Give the model's view when the last fire alarm in the log began, or else at the thickest smoke."""
+    moment, burning = log["time"][np.nanargmax(log["smoke"])], False
+    for at, _, verdict in play_log(log, detector):
         was_burning, burning = burning, verdict.state == "alarm" and "fire" in verdict.hazards
-        if burning and not was_burning:
-            at_alarm = detector.model.assess(state.memory, state.air, row[0], 0)
-        elif row is thickest:
-            at_thickest = detector.model.assess(state.memory, state.air, row[0], 0)
-    prediction = at_alarm or at_thickest
-    return bool(prediction and prediction.flaming)
+        moment = at if burning and not was_burning else moment
+    air = Air()
+    for at, values in takewhile(lambda row: row[0] <= moment, rows_of(log)):
+        air.observe(at, values)
+    return bool(detector.model.assess([], air.without_flat_co(), moment, 0).flaming)
 
 
 def was_of(label: str | None) -> Was | None:

@@ -1,18 +1,21 @@
 """Finds who sent readings, limits their rate, and holds the commands that take them in."""
 
 import hashlib
+from itertools import chain
 
 from msgspec import Struct
 
+from app import pipeline
 from app.clock import Clock, Moment
 from app.domain.hazards import Hazard
 from app.domain.node import Node
+from app.domain.reading import Reading
 from app.domain.verdict import State
 from app.incidents import supervision
 from app.incidents.home import Home
-from app.ingest.node_clock import in_order, span_of
-from app.ingest.report import Report, UnusableError
-from app.ingest.taking import take
+from app.ingest.node_clock import span_of
+from app.ingest.parsing import UnusableError
+from app.messages import render
 from app.runtime.cache import log_of
 from app.runtime.commands import Command
 from app.runtime.commit_loop import CommitLoop
@@ -72,23 +75,31 @@ class RateLimiter:
 class TakeReadings(Command[Answer]):
     """Judges and stores a node's readings, and lets the home act on the verdicts."""
 
-    def __init__(self, detectors: Detectors, sender: Node, reports: list[Report]) -> None:
-        self.home_id, self.node_id, self.size = sender.home_id, sender.id, len(reports)
-        self.stamps, self.recalled = span_of([report.stamp for report in reports]), []
-        self.detectors, self.sender, self.reports = detectors, sender, in_order(reports)
+    def __init__(self, detectors: Detectors, sender: Node, readings: list[Reading]) -> None:
+        self.home_id, self.node_id, self.size = sender.home_id, sender.id, len(readings)
+        self.stamps, self.recalled = span_of([reading.stamp for reading in readings]), []
+        self.detectors, self.sender, self.readings = detectors, sender, readings
 
     def apply(self, home: Home, now: Moment) -> Answer:
         # Checked again under the home's lock, so a revoked token fails at once on every replica.
         node = home.nodes.get(self.sender.id)
         if node is None or node.token_hash != self.sender.token_hash:
             raise UnknownTokenError
-        log, oldest = log_of(home, node.id), self.stamps and self.stamps[0]
-        verdicts, count = take(node, log, self.reports, oldest, self.recalled, self.detectors.of(node), now)
-        state = log.edit()
+        log = log_of(home, node.id)
+        if home.incident:
+            supervision.restore_lost_alarm(home, node, log.edit())
+        stored = chain(self.recalled, (row.identity for row in log.unsaved)) if self.stamps else ()
+        state, verdicts, rows = pipeline.judge(
+            node, log.edit(), self.readings, self.detectors.of(node), now, stored
+        )
+        log.opened = state
+        log.unsaved += rows
         supervision.observe(home, node, state, verdicts, now)
         hazards = verdicts[-1].hazards if verdicts else ()
         probability = state.fire_probability and round(state.fire_probability, 4)
-        return Answer(state.state, state.reason, probability, count, hazards, self.reports[-1].faults)
+        return Answer(
+            state.state, render(state.reason), probability, len(rows), hazards, self.readings[-1].faults
+        )
 
 
 class NoteUnusable(Command[None]):

@@ -66,8 +66,7 @@ class Service:
     async def running(self, publish: Publish | None = None) -> AsyncIterator[None]:
         """Load the homes and run every loop. `publish` sends to the MQTT broker, if there is one."""
         await self._load()
-        self.delivery_worker = DeliveryWorker(self.commit_loop, self.settings)
-        self.delivery_worker.publish = publish
+        self.delivery_worker = DeliveryWorker(self.commit_loop, self.settings, publish)
         writing = self.start_vital("commit loop", self.commit_loop.run_forever(self.delivery_worker.dispatch))
         copying = self.start_vital("last-known copier", self.copier.run())
         loops = [asyncio.create_task(_every(*loop)) for loop in self._loops()]

@@ -11,10 +11,11 @@ from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, 
 from app.clock import Moment
 from app.domain.delivery import Contact, Delivery, Siren
 from app.domain.node import Node
+from app.domain.reading import Identity
+from app.domain.sensors import COLUMNS
 from app.incidents.home import Home, Memory
 from app.incidents.incident import Incident
 from app.ingest.node_clock import YEAR_2020
-from app.ingest.state import IDENTITY_FIELDS, ReadingRow
 from app.storage import tables
 from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
 from app.storage.tables import homes, node_states
@@ -23,7 +24,7 @@ SWEEP_HOMES = 200
 RESEND_WINDOW = 10_000
 """A resend is looked for among this many of the node's latest readings."""
 
-Recalled = list[tuple[float | None, ...]]
+Recalled = list[Identity]
 
 _versions = select(homes.c.id, homes.c.version, homes.c.due)
 # Always in order of id, so that two replicas cannot deadlock. The sweep waits for nobody.
@@ -56,7 +57,7 @@ def _rows(
 @cache
 def _recall_query(on_sqlite: bool) -> Select[Any]:
     readings = readings_of(bindparam("node", type_=Integer), on_sqlite)
-    return select(*readings.c[ReadingRow._fields[:IDENTITY_FIELDS]]).where(
+    return select(*readings.c["node_time", *COLUMNS.values()]).where(
         readings.c.seq > bindparam("after"),
         readings.c.node_time.between(bindparam("first"), bindparam("last")),
         (readings.c.node_time > YEAR_2020) | (readings.c.received_at >= bindparam("since")),
@@ -97,9 +98,6 @@ class AlreadyRead:
     def covers(self, request: LockRequest) -> bool:
         more = request.due_by is not None or request.whole_homes
         return not more and request.homes <= self.homes and request.nodes <= self.nodes
-
-
-Wanted = LockRequest
 
 
 def already_read(connection: Connection) -> AlreadyRead:
@@ -198,7 +196,10 @@ def recall(
         "since": since,
     }
     query = _recall_query(connection.dialect.name == "sqlite")
-    return [tuple(row) for row in connection.execute(query, arguments)]
+    return [
+        (row[0], frozenset((name, row[i]) for i, name in enumerate(COLUMNS, 1) if row[i] is not None))
+        for row in connection.execute(query, arguments)
+    ]
 
 
 def home_of_token(connection: Connection, token_hash: str) -> int | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Table, delete, insert, select, update
 
-from app.ingest.sensors import METERS, SENSORS
+from app.domain.sensors import MEASURED
 from app.storage.tables import deliveries, events, incidents, node_states, nodes, readings, summaries
 
 STEP_ROWS = 1000
@@ -159,7 +159,7 @@ def _summary(rows: list[Row[Any]], before: float) -> dict[str, Any]:
         "received_at": min(rows[-1].received_at, before),
         "count": len(rows),
     }
-    for sensor in (*SENSORS, *METERS):
+    for sensor in MEASURED:
         values = [value for row in rows if (value := getattr(row, sensor)) is not None]
         summary[f"{sensor}_mean"] = round(fmean(values), 4) if values else None
         summary[f"{sensor}_max"] = max(values, default=None)

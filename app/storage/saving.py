@@ -120,7 +120,7 @@ def try_out(connection: Connection, homes: set[int], now: Callable[[], Moment]) 
     """A small write that meets every lock a real one would, so that no alarm has to wait to find them."""
     if connection.dialect.name != "sqlite":
         connection.exec_driver_sql(f"LOCK TABLE {', '.join(tables.metadata.tables)} IN ROW EXCLUSIVE MODE")
-    loading.lock(connection, loading.Wanted(homes), {})
+    loading.lock(connection, loading.LockRequest(homes), {})
     connection.info.pop(loading.AlreadyRead, None)  # What failed may have been stored after all, or not.
     share_clock(connection, now())
 

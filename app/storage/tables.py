@@ -18,7 +18,7 @@ from sqlalchemy import (
     Text,
 )
 
-from app.ingest.sensors import METERS, SENSORS
+from app.domain.sensors import COLUMNS, MEASURED
 
 metadata = MetaData()
 
@@ -138,12 +138,7 @@ def _readings(name: str, *first: Column[Any], key: tuple[str, ...]) -> Table:
         Column("node_id", Integer),
         Column("seq", BigInteger),
         Column("node_time", Double),
-        Column("temperature", Double),
-        Column("smoke", Double),
-        Column("co", Double),
-        Column("smoke_detected", Boolean),
-        Column("co_detected", Boolean),
-        *(Column(meter, Double) for meter in METERS),
+        *(Column(column, Double if name in MEASURED else Boolean) for name, column in COLUMNS.items()),
         Column("time", Double, nullable=False),
         Column("received_at", Double, nullable=False),
         Column("state", Text, nullable=False),
@@ -171,7 +166,7 @@ summaries = Table(
     Column("time", Double, nullable=False),
     Column("received_at", Double, nullable=False),
     Column("count", Integer, nullable=False),
-    *(Column(f"{sensor}_{measure}", Double) for sensor in (*SENSORS, *METERS) for measure in ("mean", "max")),
+    *(Column(f"{sensor}_{measure}", Double) for sensor in MEASURED for measure in ("mean", "max")),
     sqlite_with_rowid=False,
 )
 

@@ -78,7 +78,7 @@ def summarise(runs: Sequence[Run]) -> Summary:
 def _pools(recordings: Sequence[Recording]) -> list[list[list[float]]]:
     pools: list[list[list[float]]] = [[] for _ in range(len(FIRES) + 1)]
     for recording in recordings:
-        pools[recording.target] += smoky_readings(recording.rows, recording.is_fire)
+        pools[recording.target] += smoky_readings(recording.log, recording.is_fire)
     return pools
 
 

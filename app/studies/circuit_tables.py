@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import astuple
-from rich import box
-from rich.table import Table
 
+from app.domain.sensors import SENSORS
 from app.studies.circuits import CircuitReport, Disturbances
+from app.studies.sheets import Sheet
 
-UNITS = {"leakage": "mA", "voltage": "V", "current": "A", "cable_temperature": "°C"}
 
-
-def circuit_tables(report: CircuitReport) -> Iterator[Table]:
+def circuit_tables(report: CircuitReport) -> Iterator[Sheet]:
     for ranges, study in report.simulated_faults.items():
         yield _table(
             f"Simulated faults, {ranges}: minutes classified",
@@ -35,7 +33,7 @@ def circuit_tables(report: CircuitReport) -> Iterator[Table]:
         "The next minute, on the log's own signals",
         ["", "RMSE", "RMSE of last value", "MAE", "MAE of last value"],
         (
-            [f"{signal}, {UNITS[signal]}", *(f"{figure:.3f}" for figure in astuple(error))]
+            [f"{signal}, {SENSORS[signal].unit}", *(f"{figure:.3f}" for figure in astuple(error))]
             for signal, error in report.forecast_errors.items()
         ),
     )
@@ -46,10 +44,5 @@ def _counts(each: Disturbances) -> list[object]:
     return [f"{months:.1f}", each.warnings, f"{each.warnings / months:.2f}", each.alarms]
 
 
-def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    table = Table(title=title, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, min_width=76)
-    for number, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if number else "left")
-    for row in rows:
-        table.add_row(*("-" if cell is None else str(cell) for cell in row))
-    return table
+def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Sheet:
+    return Sheet(title, headings, [["-" if cell is None else str(cell) for cell in row] for row in rows])

@@ -1,6 +1,6 @@
 """Measures the circuit detector on the last fifth of a log, with simulated faults on top."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from statistics import median
 
 import numpy as np
@@ -8,15 +8,15 @@ from msgspec import Struct
 from numpy.random import Generator
 
 from app.detect.circuit import WARNINGS, CircuitDetector
-from app.detect.circuit_state import readings_of
 from app.domain.verdict import Verdict
+from app.recordings.playback import play_log
 from app.studies.circuit_baselines import Classifier, fit_baselines
+from app.studies.circuit_scores import ForecastError, MinuteScore, forecast_errors, score
+from ml.datasets.recording import Log
 from ml.models.circuit.cleaning import DAY, split_log
-from ml.models.circuit.logs import Log
 from ml.models.circuit.model import CircuitModel
 from ml.models.circuit.samples import draw_samples, windows_of
-from ml.models.circuit.scores import ForecastError, Score, forecast_errors, score
-from ml.models.circuit.signals import CABLE, CAUSES, LEAKAGE, Circuit, Values
+from ml.models.circuit.signals import CABLE, CAUSES, LEAKAGE, SIGNALS, Circuit, Values
 from ml.models.circuit.simulation import TRAINED_ON, UNSEEN, Episode, Faults, simulate, stretch
 
 MONTH = 30 * DAY
@@ -50,7 +50,7 @@ class Lead(Struct):
 
 
 class FaultStudy(Struct):
-    scores: dict[str, Score]
+    scores: dict[str, MinuteScore]
     leads: dict[str, Lead]
 
 
@@ -76,7 +76,7 @@ def build_circuit_report(
     seed: int,
     starting: Callable[[str], None],
 ) -> CircuitReport:
-    """Raises `RecordingError`, or `ModelError` without scikit-learn."""
+    """Raises `ModelError` for too short a log, or without scikit-learn."""
     split, random = split_log(log, circuit), np.random.default_rng([seed, 1])
     starting("Fitting CART and k-nearest neighbours")
     baselines = fit_baselines(draw_samples(split.training, effort.baseline_episodes, random), seed)
@@ -117,7 +117,7 @@ def study_faults(
     answers = {"LSTM": model.risks(asked).max(axis=1) >= 0.5}
     answers |= {name: classify(asked) for name, classify in baselines.items()}
     answers["Fixed limits alone"] = np.array(states) == "alarm"
-    answers["Detector (warning or alarm)"] = np.array(states) != "clear"
+    answers["Detector (warning or alarm)"] = np.isin(states, ("warning", "alarm"))
     outcomes["all"] = [each for cause in CAUSES for each in outcomes[cause]]
     return FaultStudy(
         {name: score(np.concatenate(truth), answer) for name, answer in answers.items()},
@@ -133,35 +133,32 @@ def study_healthy(
     for number in range(count):
         values = simulate(stretch(minutes, 7 * DAY, random), random).values
         values[:, absent] = np.nan
-        _count(total, "clear", _judge(values[::interval], CIRCUITS[number % len(CIRCUITS)], model, interval))
+        _count(total, _judge(values[::interval], CIRCUITS[number % len(CIRCUITS)], model, interval))
         total.circuit_months += len(values) / MONTH
     return total
 
 
 def judge_untouched(log: Log, circuit: Circuit, model: CircuitModel) -> Disturbances:
     """The whole log as it was recorded, with no cleaning."""
-    detector, total = CircuitDetector(circuit, model), Disturbances(float(log.at[-1]) / 60 / MONTH, 0, 0)
-    state, before = detector.start(), "clear"
-    for readings in readings_of(log.at, log.values):
-        before = _count(total, before, detector.judge(state, readings))
+    total = Disturbances(float(log["time"][-1]) / 60 / MONTH, 0, 0)
+    _count(total, (step.verdict for step in play_log(log, CircuitDetector(circuit, model))))
     return total
 
 
 def _judge(values: Values, circuit: Circuit, model: CircuitModel, interval: int = 1) -> list[Verdict]:
-    detector = CircuitDetector(circuit, model)
-    state, chunks = (
-        detector.start(),
-        readings_of(np.arange(len(values), dtype=np.float64) * 60 * interval, values * circuit.bases()),
-    )
-    return [verdict for readings in chunks for verdict in detector.judge(state, readings)]
+    columns = (values * circuit.bases()).astype(float).T
+    log = {"time": np.arange(len(values)) * 60.0 * interval, **dict(zip(SIGNALS, columns, strict=True))}
+    return [
+        step.verdict for step in play_log(log, CircuitDetector(circuit, model)) if step.values is not None
+    ]
 
 
-def _count(total: Disturbances, before: str, verdicts: list[Verdict]) -> str:
+def _count(total: Disturbances, verdicts: Iterable[Verdict]) -> None:
+    before = "clear"
     for verdict in verdicts:
-        total.warnings += verdict.state == "warning" and before == "clear"
+        total.warnings += verdict.state == "warning" and before in ("clear", "unknown")
         total.alarms += verdict.state == "alarm" and before != "alarm"
         before = verdict.state
-    return before
 
 
 def _lead(episode: Episode, verdicts: list[Verdict], cause: str) -> tuple[float, bool] | None:
@@ -169,8 +166,8 @@ def _lead(episode: Episode, verdicts: list[Verdict], cause: str) -> tuple[float,
     if episode.limit_at is None:
         return None
     for minute in range(episode.onset, episode.limit_at):
-        if verdicts[minute].reason in WARNINGS:
-            return episode.limit_at - minute, verdicts[minute].reason == WARNINGS[CAUSES.index(cause)]
+        if verdicts[minute].message in WARNINGS:
+            return episode.limit_at - minute, verdicts[minute].message == WARNINGS[CAUSES.index(cause)]
     return 0, False
 
 

@@ -5,8 +5,9 @@ from time import thread_time
 
 from msgspec import Struct
 
-from app.domain.verdict import Reading
-from app.recordings.scores import Judge
+from app.detect.detector import Detector
+from app.detect.state import DetectorState
+from app.domain.reading import Reading
 
 READINGS, ROUNDS = 300, 7
 
@@ -16,7 +17,7 @@ class Cost(Struct):
     smoky_microseconds: float
 
 
-def measure_costs(detectors: Mapping[str, Judge]) -> dict[str, Cost]:
+def measure_costs(detectors: Mapping[str, Detector]) -> dict[str, Cost]:
     """The best of several rounds. The detectors take turns, so that a busy spell hits them alike."""
     rounds = [
         {
@@ -28,9 +29,11 @@ def measure_costs(detectors: Mapping[str, Judge]) -> dict[str, Cost]:
     return {name: Cost(*map(min, zip(*(each[name] for each in rounds), strict=True))) for name in detectors}
 
 
-def _time(detector: Judge, smoke: Callable[[float], float]) -> float:
-    state = detector.start()
-    readings = [Reading(float(at), 22.0, smoke(at / READINGS), 0.0) for at in range(READINGS)]
+def _time(detector: Detector, smoke: Callable[[float], float]) -> float:
+    state = DetectorState()
+    readings = [
+        Reading(float(at), temperature=22.0, smoke=smoke(at / READINGS), co=0.0) for at in range(READINGS)
+    ]
     started = thread_time()
     for reading in readings:
         detector.judge(state, [reading])

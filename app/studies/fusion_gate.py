@@ -6,8 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from app.studies.ordinary_air import DAY, HOUR, INTERVAL, quiet_room
-from ml.datasets.logs import Row
-from ml.datasets.recording import Recording
+from ml.datasets.recording import Log, Recording, rows_of
 from ml.features.air import TRACE_OF_SMOKE, Air
 from ml.models.fusion import gate
 from ml.models.fusion.window import advance, snapshot, windows
@@ -37,18 +36,23 @@ class Smoulder(Struct):
 
 def measure_savings(recordings: Sequence[Recording], seed: int, days: int = 28) -> dict[str, Savings]:
     at = np.arange(0, days * DAY, INTERVAL)
-    quiet = np.column_stack([at, *quiet_room(at, np.random.default_rng(seed))]).tolist()
+    quiet = quiet_room(at, np.random.default_rng(seed))
     return {
         f"{days} quiet days (simulated)": _savings([quiet]),
-        "Cooking tests": _savings(each.rows for each in recordings if not each.is_fire),
+        "Cooking tests": _savings(each.log for each in recordings if not each.is_fire),
     }
 
 
 def follow_smoulder(growth_per_hour: float, interval: float = INTERVAL) -> Smoulder:
     """A simulated smoulder with no heat, CO or noise to open the gate for it, after an hour of clean air."""
     at = np.arange(-HOUR, THICKEST / growth_per_hour * HOUR, interval)
-    rows = [(time, 22.0, max(growth_per_hour * time / HOUR, 0.0), 0.0) for time in at.tolist()]
-    seen = [(air.smoke.raw, gate.is_rising(*ends), gate.is_open(*ends)) for air, ends in _window_ends(rows)]
+    log = {
+        "time": at,
+        "temperature": 0 * at + 22,
+        "smoke": (growth_per_hour * at / HOUR).clip(0),
+        "co": 0 * at,
+    }
+    seen = [(air.smoke.raw, gate.is_rising(*ends), gate.is_open(*ends)) for air, ends in _window_ends(log)]
     return Smoulder(
         growth_per_hour,
         next((smoke for smoke, rising, _ in seen if rising), None),
@@ -56,21 +60,21 @@ def follow_smoulder(growth_per_hour: float, interval: float = INTERVAL) -> Smoul
     )
 
 
-def _savings(logs: Iterable[Sequence[Row]]) -> Savings:
+def _savings(logs: Iterable[Log]) -> Savings:
     shut, clean = np.array(
         [
             (not gate.is_open(*ends), air.smoke_level() < TRACE_OF_SMOKE)
-            for rows in logs
-            for air, ends in _window_ends(rows)
+            for log in logs
+            for air, ends in _window_ends(log)
         ]
     ).T
     return Savings(len(shut), float(shut.mean()), float(clean.mean()), float((shut | clean).mean()))
 
 
-def _window_ends(rows: Sequence[Row]) -> Iterator[tuple[Air, list[list[float]]]]:
+def _window_ends(log: Log) -> Iterator[tuple[Air, list[list[float]]]]:
     air = Air()
     grid: list[float] = []
-    for row in rows:
-        if air.observe(*row)[1] is not None:
-            advance(grid, air, row[0])
-            yield air, windows(np.array([snapshot(grid, air, row[0])]))[0, [0, -1]].tolist()
+    for at, values in rows_of(log):
+        if "smoke" in air.observe(at, values):
+            advance(grid, air, at)
+            yield air, windows(np.array([snapshot(grid, air, at)]))[0, [0, -1]].tolist()

@@ -9,7 +9,7 @@ from timeit import repeat
 import numpy as np
 from msgspec import Struct
 
-from app.detect.detector import Detector
+from app.detect.room import RoomDetector
 from app.recordings.scores import Score
 from app.studies.fusion_gate import SMOULDERS, Savings, Smoulder, follow_smoulder, measure_savings
 from app.studies.room_tests import score_cheap_sensors, score_held_out
@@ -107,7 +107,7 @@ def _train_variants(
 
 def _judge_variant(models: Mapping[str, FusionModel], recordings: Sequence[Recording], seed: int) -> Variant:
     """Without the fixed limits, which could carry a weak variant."""
-    detectors = {group: Detector(model, limits=False) for group, model in models.items()}
+    detectors = {group: RoomDetector(model, limits=False) for group, model in models.items()}
     cheap = score_cheap_sensors(detectors, recordings, seed).values()
     return Variant(
         score_held_out(detectors, recordings),

@@ -4,9 +4,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from app.recordings.scores import Judge, first_alarm
+from app.detect.detector import Detector
+from app.recordings.loading import load_log
+from app.recordings.scores import first_alarm
 from ml.datasets.cells import number
-from ml.datasets.logs import RecordingError, read_rows, read_table
+from ml.datasets.tables import RecordingError, read_table
 
 
 class HouseFire(Struct):
@@ -31,7 +33,7 @@ class HouseScore(Struct):
     flaming_by_photoelectric: int
 
 
-def score_house_fires(detector: Judge, folder: Path) -> HouseScore:
+def score_house_fires(detector: Detector, folder: Path) -> HouseScore:
     """A test is caught when the first of its ceiling stations alarms."""
     index = folder / "index.csv"
     tests: dict[str, HouseFire] = {}
@@ -44,7 +46,7 @@ def score_house_fires(detector: Judge, folder: Path) -> HouseScore:
             entry["test"], HouseFire(entry["test"], entry["label"], photoelectric, flames)
         )
         path = folder / entry["file"]
-        alarm_at = first_alarm(detector, read_rows(path), fire_only=True)
+        alarm_at = first_alarm(detector, load_log(path, "room"), fire_only=True)
         if alarm_at is not None:
             # Rows count from the file's first, which need not be when the test's clock started.
             alarm_at += _seconds(path, read_table(path, ["time"])[0]["time"]) or 0.0

@@ -1,13 +1,11 @@
 """Simulated weeks of a quiet room, and then a fire slow enough to pass for drift."""
 
-from copy import deepcopy
-
 import numpy as np
 from msgspec import Struct
 
-from app.detect.state import DetectorState
-from app.domain.verdict import Reading
-from app.recordings.scores import Judge
+from app.detect.detector import Detector
+from app.recordings.playback import play_log
+from ml.datasets.recording import Log
 from ml.nn.network import Array
 
 HOUR, DAY = 3600.0, 86_400.0
@@ -28,30 +26,20 @@ class AirScore(Struct):
     slow_fire_smoke_without_co: float | None
 
 
-def score_ordinary_air(detector: Judge, seed: int, days: int = 28) -> AirScore:
+def score_ordinary_air(detector: Detector, seed: int, days: int = 28) -> AirScore:
     at = np.arange(0, days * DAY + HOUR, INTERVAL)
-    temperature, smoke, co = quiet_room(at, np.random.default_rng(seed))
+    room, quiet = quiet_room(at, np.random.default_rng(seed)), int(days * DAY / INTERVAL)
     growth = np.clip((at - days * DAY) / HOUR, 0, None)
-    quiet = int(days * DAY / INTERVAL)
-
-    def readings(fire_co: float, part: slice) -> list[Reading]:
-        columns = (at, temperature, smoke + FIRE_SMOKE * growth, co + fire_co * growth)
-        return [Reading(*row) for row in np.column_stack(columns)[part].tolist()]
-
-    def smoke_at_alarm(state: DetectorState, fire_co: float) -> float | None:
-        verdicts = detector.judge(deepcopy(state), readings(fire_co, slice(quiet, None)))
-        for verdict, share in zip(verdicts, growth[quiet:].tolist(), strict=True):
-            if verdict.state == "alarm":
-                return float(FIRE_SMOKE * share)
-        return None
-
-    state = detector.start()
-    states = [verdict.state for verdict in detector.judge(state, readings(0, slice(quiet)))]
-    slow_fires = smoke_at_alarm(state, FIRE_CO), smoke_at_alarm(state, 0)
-    return AirScore(days, quiet, states.count("warning"), states.count("alarm"), *slow_fires)
+    slow_fires = []
+    for fire_co in FIRE_CO, 0:
+        log = room | {"smoke": room["smoke"] + FIRE_SMOKE * growth, "co": room["co"] + fire_co * growth}
+        states = [step.verdict.state for step in play_log(log, detector)]
+        caught = "alarm" in states[quiet:]
+        slow_fires.append(float(FIRE_SMOKE * growth[states.index("alarm", quiet)]) if caught else None)
+    return AirScore(days, quiet, states[:quiet].count("warning"), states[:quiet].count("alarm"), *slow_fires)
 
 
-def quiet_room(at: Array, random: np.random.Generator) -> tuple[Array, Array, Array]:
+def quiet_room(at: Array, random: np.random.Generator) -> Log:
     hour = at % DAY / HOUR
 
     def spell(start: float, end: float, minutes_to_build: float) -> Array:
@@ -62,8 +50,9 @@ def quiet_room(at: Array, random: np.random.Generator) -> tuple[Array, Array, Ar
     sun = spell(13, 15, 10) * random.uniform(0, 12, int(at[-1] // DAY) + 1)[(at // DAY).astype(int)]
     temperature = 16 + heating + sun
     worn = at / at[-1]
-    return (
-        temperature + random.normal(0, 0.1, len(at)),
-        SMOKE_DRIFT * worn + 0.02 * (temperature - 20) + random.normal(0, 0.2, len(at)),
-        CO_DRIFT * worn + 0.1 * (temperature - 20) + random.normal(0, 1, len(at)),
-    )
+    return {
+        "time": at,
+        "temperature": temperature + random.normal(0, 0.1, len(at)),
+        "smoke": SMOKE_DRIFT * worn + 0.02 * (temperature - 20) + random.normal(0, 0.2, len(at)),
+        "co": CO_DRIFT * worn + 0.1 * (temperature - 20) + random.normal(0, 1, len(at)),
+    }

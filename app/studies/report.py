@@ -5,8 +5,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from app.detect.detector import Detector, load_detector
-from app.recordings.scores import Judge, Outcome, Score, score
+from app.detect.detector import Detector
+from app.detect.room import RoomDetector, load_detector
+from app.recordings.loading import load_recordings
+from app.recordings.scores import Outcome, Score, score
 from app.studies.cost import Cost, measure_costs
 from app.studies.house_fires import HouseScore, score_house_fires
 from app.studies.ordinary_air import AirScore, score_ordinary_air
@@ -18,7 +20,7 @@ from app.studies.room_tests import (
     train_without_each_group,
 )
 from app.studies.threshold import best_threshold
-from ml.datasets.recording import ROOM_TESTS, Recording, load_recordings
+from ml.datasets.recording import ROOM_TESTS, Recording
 from ml.models.files import shipped_models
 from ml.models.protocol import ModelError
 from ml.models.recipes import RECIPES, load_recipe
@@ -49,7 +51,7 @@ def build_report(house_fires: Path | None, seed: int, starting: Callable[[str], 
     report = Report(seed, threshold.smoke)
 
     # The shipped models have seen every room test, so they judge only the other data.
-    shipped: dict[str, Judge] = {name: load_detector(name) for name in shipped_models()}
+    shipped: dict[str, Detector] = {name: load_detector(name) for name in shipped_models()}
     shipped[THRESHOLD] = threshold
     if house_fires:
         report.house_fires = {name: score_house_fires(each, house_fires) for name, each in shipped.items()}
@@ -65,10 +67,10 @@ def build_report(house_fires: Path | None, seed: int, starting: Callable[[str], 
         detectors = train_without_each_group(recipe, recordings, seed, starting)
         starting(f"Judging {name}")
         _add_room_tests(report, name, detectors, recordings)
-        alone = {group: Detector(each.model, limits=False) for group, each in detectors.items()}
+        alone = {group: RoomDetector(each.model, limits=False) for group, each in detectors.items()}
         report.without_limits[name] = score_held_out(alone, recordings)
         if name in shipped:
-            kitchen = {group: Detector(each.model, kitchen=True) for group, each in detectors.items()}
+            kitchen = {group: RoomDetector(each.model, kitchen=True) for group, each in detectors.items()}
             report.kitchen_sensitivity[name] = score_held_out(kitchen, recordings)
             report.kitchens[f"{name}, kitchen"] = score_kitchens(kitchen, recordings, seed)
     _add_room_tests(report, THRESHOLD, {each.group: threshold for each in recordings}, recordings)
@@ -80,7 +82,7 @@ def build_report(house_fires: Path | None, seed: int, starting: Callable[[str], 
 
 
 def _add_room_tests(
-    report: Report, name: str, detectors: Mapping[str, Judge], recordings: Sequence[Recording]
+    report: Report, name: str, detectors: Mapping[str, Detector], recordings: Sequence[Recording]
 ) -> None:
     report.outcomes[name] = judge_held_out(detectors, recordings)
     report.room_tests[name] = score(report.outcomes[name])

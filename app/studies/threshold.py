@@ -3,25 +3,31 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from app.detect.state import DetectorState
-from app.domain.verdict import Reading, Verdict
+from app.domain.reading import Reading
+from app.domain.sensors import NodeKind
+from app.domain.verdict import Verdict
 from ml.datasets.recording import Recording
 
-_ALARM, _CLEAR = Verdict("alarm", "Smoke.", 1.0, ("fire",)), Verdict("clear", "No smoke.", 0.0)
+_ALARM, _CLEAR = Verdict("alarm", "Smoke.", 1.0, ("fire",)), Verdict("clear", "No smoke.")
 
 
 class Threshold(NamedTuple):
     """Alarms on any one reading with more smoke than this."""
 
     smoke: float
-
-    def start(self) -> DetectorState:
-        return DetectorState()
+    name: str = "threshold"
+    kind: NodeKind = "room"
 
     def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]:
-        return [_ALARM if (reading.smoke or 0.0) > self.smoke else _CLEAR for reading in readings]
+        return [_ALARM if reading.values.get("smoke", 0.0) > self.smoke else _CLEAR for reading in readings]
+
+    def awaits_time(self, state: DetectorState) -> bool:
+        return False
 
 
 def best_threshold(recordings: Sequence[Recording]) -> Threshold:
-    """The lowest that never sounds for cooking, chosen with hindsight."""
-    return Threshold(max(row[2] or 0.0 for each in recordings if not each.is_fire for row in each.rows))
+    """Find the lowest that never sounds for cooking, with hindsight."""
+    return Threshold(max(float(np.nanmax(each.log["smoke"])) for each in recordings if not each.is_fire))

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 from sqlalchemy import Connection, RowMapping, func, select
 
-from app.detect import decision, limits
-from app.detect.circuit import WARN_AT, CircuitDetector, CircuitReading
+from app.detect import limits, room
+from app.detect.circuit import WARN_AT, CircuitDetector
+from app.detect.detector import Detector
 from app.domain.node import Node
+from app.domain.reading import Reading
 from app.incidents.incident import Incident
-from app.ingest.judging import AnyDetector
 from app.messages import Text, message, render
 from app.runtime.store import Store
 from app.storage.arrivals import readings_of
@@ -27,24 +28,6 @@ SHOWN_EVENTS, SEARCHED_SENDS = 12, 60
 T = TypeVar("T")
 
 
-class Sensor(NamedTuple):
-    name: str
-    unit: str
-    digits: int
-    limits: dict[str, float | str]
-    """The lines on its chart, by name. A string names the circuit's setting that holds the level."""
-
-
-SENSORS = (
-    Sensor("smoke", "%/m", 1, {"limit": limits.SMOKE_LIMIT}),
-    Sensor("temperature", "°C", 1, {"limit": limits.HEAT_LIMIT}),
-    Sensor("co", "ppm", 1, {"warning": limits.CO_FLOOR, "limit": limits.CO_LIMIT}),
-    Sensor("current", "A", 1, {"rated": "rated_current"}),
-    Sensor("cable_temperature", "°C", 1, {"limit": "cable_limit"}),
-    Sensor("leakage", "mA", 1, {"limit": "leakage_limit"}),
-    Sensor("voltage", "V", 1, {"nominal": "nominal_voltage"}),
-)
-"""In the order shown. A node's first is its main sensor, and the model's probability follows that."""
 PROBABILITY = "fire_probability"
 
 
@@ -65,16 +48,28 @@ class Chart(NamedTuple):
 
 def charts_of(node: Node) -> tuple[Chart, ...]:
     """List the charts of a node's sensors and of its model's probability."""
-    charts = []
-    for name, unit, digits, levels in (sensor for sensor in SENSORS if sensor.name in node.signals):
+    if node.kind == "room":
         lines = {
-            line: getattr(node.circuit, at) if isinstance(at, str) else at for line, at in levels.items()
+            "smoke": {"limit": limits.SMOKE_LIMIT},
+            "temperature": {"limit": limits.HEAT_LIMIT},
+            "co": {"warning": limits.CO_FLOOR, "limit": limits.CO_LIMIT},
+            PROBABILITY: {"unsure": room.NO_FIRE, "fire": room.FIRE},
         }
-        charts.append(Chart(name, message(f"page-chart-{name}"), unit, digits, lines))
-    lines = (
-        {"unsure": decision.NO_FIRE, "fire": decision.FIRE} if node.kind == "room" else {"warning": WARN_AT}
+    else:
+        lines = {
+            "current": {"rated": node.circuit.rated_current},
+            "cable_temperature": {"limit": node.circuit.cable_limit},
+            "leakage": {"limit": node.circuit.leakage_limit},
+            "voltage": {"nominal": node.circuit.nominal_voltage},
+            PROBABILITY: {"warning": WARN_AT},
+        }
+    units = {name: sensor.unit.replace("C", "°C") for name, sensor in node.sensors.items() if sensor.units}
+    main, *others = (
+        Chart(name, message("page-chart", sensor=name), units[name], 1, lines.get(name, {}))
+        for name in lines | units
+        if name in units
     )
-    return charts[0], Chart(PROBABILITY, message(f"page-chart-{node.kind}"), "", 2, lines), *charts[1:]
+    return main, Chart(PROBABILITY, message(f"page-chart-{node.kind}"), "", 2, lines[PROBABILITY]), *others
 
 
 class Timeline(NamedTuple):
@@ -107,7 +102,7 @@ def timeline(connection: Connection, home_id: int) -> Timeline:
     return Timeline(happened, list(latest.values())[:SHOWN_EVENTS], ended[0] if ended else None)
 
 
-def curves(connection: Connection, node_id: int, node: Node, detector: AnyDetector) -> dict[str, Any]:
+def curves(connection: Connection, node_id: int, node: Node, detector: Detector) -> dict[str, Any]:
     """Read the hour up to the node's last reading, by column. Each point is the peak of its step."""
     readings = readings_of(node_id, connection.dialect.name == "sqlite")
     ours = select(readings).order_by(readings.c.seq.desc())
@@ -124,11 +119,14 @@ def curves(connection: Connection, node_id: int, node: Node, detector: AnyDetect
     found: dict[str, Any] = {name: [row[index] for row in rows] for index, name in enumerate(names)}
     if isinstance(detector, CircuitDetector):
         # Each prediction needs the half hour before it.
-        measured = select(recent.c.time, *recent.c[node.signals]).where(
+        measured = select(recent.c.time, *recent.c[tuple(node.sensors)]).where(
             recent.c.time.between(last - 2 * CHART_S, last)
         )
-        history = [CircuitReading(*row) for row in connection.execute(measured.order_by(recent.c.time))]
+        history = [
+            Reading(at, **{name: v for name, v in zip(node.sensors, values, strict=True) if v is not None})
+            for at, *values in connection.execute(measured.order_by(recent.c.time))
+        ]
         expected = [each for each in detector.predicted(history) if last - CHART_S <= each.at <= last]
         found["predicted"] = {"time": [each.at for each in expected]}
-        found["predicted"] |= {meter: [getattr(each, meter) for each in expected] for meter in node.signals}
+        found["predicted"] |= {meter: [each.values.get(meter) for each in expected] for meter in node.sensors}
     return found

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from app.api import readiness
 from app.clock import Moment
 from app.domain.node import Node
+from app.domain.sensors import MEASURED
 from app.incidents import freshness, outbox, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
-from app.ingest import health
 from app.ingest.state import NodeState
 from app.messages import Text, message, sentences
+from app.runtime import readiness
 from app.runtime.service import Service
 from app.web.history import PROBABILITY, Chart, charts_of
 
@@ -108,16 +108,15 @@ def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severit
 
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
     state = home.logs[node.id].state if node.id in home.logs else NodeState()
-    if state.timeline.heard_at is None:
+    if state.clock.heard_at is None:
         return RoomStatus(node.id, node.name, *_state("unsure", "unheard"), None, {}, ())
 
-    heard_ago = now.monotonic - state.timeline.heard_at
+    heard_ago = now.monotonic - state.clock.heard_at
     offline = freshness.is_offline(home, node, state, now)
-    faults = health.faults(state.health, state.timeline.at, state.reports_rarely)
     values: dict[str, float | None] = {
-        sensor: None if offline or sensor in faults else value
-        for sensor in node.signals
-        if (value := state.health.of(sensor).value) is not None
+        name: None if offline or name in state.health.faults else last.value
+        for name, last in state.health.last.items()
+        if name in MEASURED
     }
     probability = None if offline or state.state == "unknown" else state.fire_probability
     charts = charts_of(node)
@@ -125,13 +124,11 @@ def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
         values[PROBABILITY] = probability
     elif (main := charts[0].column) in values:
         values[PROBABILITY] = None if values[main] is None else probability
-    verdict = _verdict(home, node, state, now, senses=bool(values) or state.reports_rarely)
+    verdict = _verdict(home, node, state, now)
     return RoomStatus(node.id, node.name, *verdict, heard_ago, values, charts, node.kind == "circuit")
 
 
-def _verdict(
-    home: Home, node: Node, state: NodeState, now: Moment, senses: bool
-) -> tuple[Severity, Text, Text]:
+def _verdict(home: Home, node: Node, state: NodeState, now: Moment) -> tuple[Severity, Text, Text]:
     offline = freshness.is_offline(home, node, state, now)
     alarmed = home.incident.rooms.get(node.id) if home.incident else None
     if alarmed and alarmed.danger:
@@ -145,8 +142,6 @@ def _verdict(
         return _state("unsure", "late")
     if problems := readiness.of_node(home, node):
         return _state("unsure", "troubled", sentences(*problems))
-    if not senses:
-        return _state("unsure", "no-readings")
     if alarmed and not alarmed.cleared:
         return _state("warning", "clearing")
     return _state("clear", "clear", state.reason)

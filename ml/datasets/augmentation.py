@@ -1,12 +1,11 @@
 """Alters a recording to stand for another node, room or fire. What comes out is simulated data."""
 
-from collections.abc import Sequence
-from math import inf, isnan
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from ml.datasets.logs import Row
+from ml.datasets.recording import Log, column
 
 
 class Augmentation(NamedTuple):
@@ -38,8 +37,8 @@ class Augmentation(NamedTuple):
     has_temperature: bool = True
     has_co: bool = True
 
-    def apply(self, rows: Sequence[Row], random: np.random.Generator) -> list[Row]:
-        at, temperature, smoke, co = np.array(rows, dtype=float).T
+    def apply(self, log: Log, random: np.random.Generator) -> Log:
+        at, temperature, smoke, co = (column(log, name) for name in ("time", "temperature", "smoke", "co"))
         at = at * self.slowness
         smoke = np.minimum(smoke * self.smoke_gain, self.smoke_ceiling)
         if self.sudden:
@@ -53,17 +52,15 @@ class Augmentation(NamedTuple):
             warmed = np.round(warmed / self.temperature_step) * self.temperature_step
         plume = self.puff * np.exp(-(((at - random.choice(at)) / random.uniform(8, 16)) ** 2))
         co = co * self.co_gain + self.co_per_smoke * fumes + np.interp(at, self.hob_builds, (0, self.hob_co))
-        columns = (
-            at,
-            np.where(temperature == 0, 0, warmed) if self.has_temperature else at * np.nan,
-            smoke + plume + noise[1],
-            co + noise[2] if self.has_co else at * np.nan,
-        )
-        altered: list[Row] = []
-        due = -inf
-        for time, *values in np.column_stack(columns).tolist():
+        altered = log | {
+            "time": at,
+            "temperature": np.where(temperature == 0, 0, warmed) if self.has_temperature else at * np.nan,
+            "smoke": smoke + plume + noise[1],
+            "co": co + noise[2] if self.has_co else at * np.nan,
+        }
+        kept, due = [], -inf
+        for row, time in enumerate(at.tolist()):
             if time >= due:
+                kept.append(row)
                 due = time + self.interval
-                heat, haze, gas = (None if isnan(value) else value for value in values)
-                altered.append((time, heat, haze, gas))
-        return altered
+        return {name: values[kept] for name, values in altered.items()}

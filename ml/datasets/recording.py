@@ -1,9 +1,16 @@
-"""Labelled recordings: a folder of sensor logs, and an `index.csv` that says what each one shows."""
+"""Sensor logs as columns, and labelled recordings."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ml.datasets.logs import RecordingError, Row, read_rows, read_table
+import numpy as np
+
+from ml.nn.network import Array
+
+Log = dict[str, Array]
+"""The column `time`, in seconds from the first row, and one for each sensor. A missing value is NaN."""
+Row = tuple[float, dict[str, float]]
 
 ROOM_TESTS = Path(__file__).parents[1] / "data" / "room-tests"
 ROOM_TESTS_CREDIT = "T. G. Cleary, NIST Technical Note 1947 (2016), doi:10.6028/NIST.TN.1947"
@@ -15,7 +22,7 @@ LABELS = (*FIRES, "cooking", "normal")
 class Recording(NamedTuple):
     name: str
     label: str
-    rows: list[Row]
+    log: Log
     group: str = ""
     """Recordings of one group are held out together."""
 
@@ -29,20 +36,15 @@ class Recording(NamedTuple):
         return FIRES.index(self.label) if self.is_fire else len(FIRES)
 
 
-def load_recordings(folder: Path) -> list[Recording]:
-    """Everything that the folder's index lists under `file` and `label`. Raises `RecordingError`."""
-    index = folder / "index.csv"
-    recordings = []
-    for entry in read_table(index, ["file", "label"]):
-        label = entry["label"].lower().replace("smoldering", "smouldering")
-        if not entry["file"]:
-            raise RecordingError(index, f"a row with the label {entry['label']!r} names no file")
-        if label not in LABELS:
-            raise RecordingError(
-                index, f"{entry['file']} has the label {entry['label']!r}; use one of {', '.join(LABELS)}"
-            )
-        rows = list(read_rows(folder / entry["file"]))
-        recordings.append(Recording(entry["file"], label, rows, entry.get("group", "")))
-    if not recordings:
-        raise RecordingError(index, "it lists no recordings")
-    return recordings
+def rows_of(log: Log) -> Iterator[Row]:
+    """Give each row's time, and the values that it has."""
+    names = [name for name in log if name != "time"]
+    for start in range(0, len(log["time"]), 4000):
+        for at, *row in np.column_stack(
+            [log[name][start : start + 4000] for name in ("time", *names)]
+        ).tolist():
+            yield at, {name: value for name, value in zip(names, row, strict=True) if value == value}
+
+
+def column(log: Log, name: str) -> Array:
+    return log[name] if name in log else np.full(len(log["time"]), np.nan)

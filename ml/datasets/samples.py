@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.datasets.augmentation import Augmentation
-from ml.datasets.logs import Row
-from ml.datasets.recording import FIRES, Recording
+from ml.datasets.recording import FIRES, Log, Recording, rows_of
 from ml.features.air import FEATURES, TRACE_OF_SMOKE, Air
 from ml.nn.network import Array
 
@@ -36,7 +35,7 @@ class Samples(NamedTuple):
         return self.features[:, [FEATURES.index(name) for name in names]]
 
 
-Reader = Callable[[Sequence[Row], bool], Iterator[list[float]]]
+Reader = Callable[[Log, bool], Iterator[list[float]]]
 """`smoky_readings`, or one like it that adds columns of its own after the features."""
 
 
@@ -44,17 +43,17 @@ def has_clear_label(smoke: float, is_fire: bool) -> bool:
     return FIRE_FROM <= smoke <= FULL_FIRE if is_fire else TRACE_OF_SMOKE <= smoke <= THICKEST_COOKING
 
 
-def smoky_readings(rows: Sequence[Row], is_fire: bool) -> Iterator[list[float]]:
+def smoky_readings(log: Log, is_fire: bool) -> Iterator[list[float]]:
     """The features of each reading that a model would be asked about and that has a clear label."""
     air = Air()
-    for row in rows:
-        if air.observe(*row)[1] is None:
+    for at, values in rows_of(log):
+        if "smoke" not in air.observe(at, values):
             continue
         smoke = air.smoke_level()
         if is_fire and smoke > FULL_FIRE:
             return
         if has_clear_label(smoke, is_fire):
-            yield air.features(row[0])
+            yield air.features(at)
 
 
 def draw_samples(
@@ -76,11 +75,11 @@ def draw_samples(
 
 
 def _pool(recording: Recording, random: np.random.Generator, read: Reader) -> Array:
-    features = list(read(recording.rows, recording.is_fire))
+    features = list(read(recording.log, recording.is_fire))
     smoky = len(features)
-    for _ in range(min(COPIES, ROWS_COPIED // len(recording.rows) + 1)):
+    for _ in range(min(COPIES, ROWS_COPIED // len(recording.log["time"]) + 1)):
         augmentation = _some_augmentation(recording.label, random)
-        readings = read(augmentation.apply(recording.rows, random), recording.is_fire)
+        readings = read(augmentation.apply(recording.log, random), recording.is_fire)
         if augmentation.sudden:
             # Its first readings are what matters, and they are too few to weigh much unless repeated.
             features += list(islice(readings, SUDDEN_READINGS)) * SUDDEN_REPEATS

@@ -1,17 +1,17 @@
 """Turns a node's readings into a model's inputs, by the same code for training and for serving."""
 
-from math import asinh, inf
+from math import asinh
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from ml.features.signals import SensorProfile, Signal
 
-Values = tuple[float | None, float | None, float | None]
-"""Temperature, smoke and CO."""
-
-TEMPERATURE = SensorProfile(step=0.25, first_offset=inf, offset=inf, drift=0.0)
-SMOKE = SensorProfile(step=0.6, first_offset=1.0, offset=4.0, drift=0.25 / 3600)
-CO = SensorProfile(step=1.5, first_offset=3.0, offset=15.0, drift=2.0 / 3600)
+PROFILES = {
+    "temperature": SensorProfile(step=0.25),
+    "smoke": SensorProfile(step=0.6, first_offset=1.0, offset=4.0, drift=0.25 / 3600),
+    "co": SensorProfile(step=1.5, first_offset=3.0, offset=15.0, drift=2.0 / 3600),
+}
+"""For the sensors whose glitches and drift must be kept from the models. Any other is followed as it is."""
 
 TRACE_OF_SMOKE = 1.0
 """In %/m. With less there is nothing for a model to judge."""
@@ -41,36 +41,50 @@ FEATURES = (
 """Model files name their inputs, so a name keeps its meaning for good."""
 
 
-class Air(Struct, array_like=True, gc=False):
+class Air(Struct, array_like=True, omit_defaults=True, gc=False):
     """What a node has sensed of late. It is stored: add fields only at the end, with defaults."""
 
-    temperature: Signal = field(default_factory=Signal)
-    smoke: Signal = field(default_factory=Signal)
-    co: Signal = field(default_factory=Signal)
+    signals: dict[str, Signal] = {}
     co_before_smoke: float = 0.0
     """A gas hob's CO is there before the pan smokes, whereas a fire's grows with its smoke."""
 
-    def observe(self, at: float, temperature: float | None, smoke: float | None, co: float | None) -> Values:
+    def signal(self, name: str) -> Signal:
+        return self.signals.get(name, _ABSENT)
+
+    @property
+    def temperature(self) -> Signal:
+        return self.signals.get("temperature", _ABSENT)
+
+    @property
+    def smoke(self) -> Signal:
+        return self.signals.get("smoke", _ABSENT)
+
+    @property
+    def co(self) -> Signal:
+        return self.signals.get("co", _ABSENT)
+
+    def observe(self, at: float, values: dict[str, float]) -> dict[str, float]:
         """Take in a reading, and return those of its values that count as measurements."""
-        if temperature == 0 and self.temperature.raw > 10 and self.temperature.is_live(at):
+        signals = self.signals
+        if values.get("temperature") == 0 and self.temperature.raw > 10 and self.temperature.is_live(at):
             # No room drops to exactly 0 °C at a stroke. The node is filling in zeros for what it cannot read.
-            temperature = None
-            smoke, co = (value if value and value > 0 else None for value in (smoke, co))
-        if temperature is not None:
-            self.temperature.follow(at, temperature, TEMPERATURE)
-        if smoke is not None:
-            self.smoke.follow(at, smoke, SMOKE)
-        if co is not None:
-            self.co.follow(at, co, CO)
-            if self.smoke.fast - self.smoke.zero < TRACE_OF_SMOKE or self.co.medium < self.co_before_smoke:
-                self.co_before_smoke = self.co.medium
-        return temperature, smoke, co
+            values = {name: value for name, value in values.items() if value > 0 or name not in PROFILES}
+        for name, value in values.items():
+            signal = signals.get(name) or signals.setdefault(name, Signal())
+            signal.follow(at, value, PROFILES.get(name, _PLAIN))
+        if "co" in values:
+            smoke, co = signals.get("smoke", _ABSENT), signals["co"].medium
+            if smoke.fast - smoke.zero < TRACE_OF_SMOKE or co < self.co_before_smoke:
+                self.co_before_smoke = co
+        return values
 
     def without_flat_co(self) -> "Air":
-        """A CO sensor that does not move may be dead, so its want of CO must not speak against a fire."""
+        """Leave out a CO sensor that does not move. It may be dead, so it must not speak against a fire."""
         co = self.co
-        flat = co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
-        return Air(self.temperature, self.smoke) if flat else self
+        flat = (
+            co.at is not None and co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
+        )
+        return Air(self.signals | {"co": _ABSENT}) if flat else self
 
     def smoke_level(self) -> float:
         """The smoke that is surely there now: neither a lone spike nor what lingers in an average."""
@@ -122,4 +136,5 @@ class Air(Struct, array_like=True, gc=False):
 
 
 _STEADY_ROOM = Signal(fast=ROOM_TEMPERATURE, medium=ROOM_TEMPERATURE, slow=ROOM_TEMPERATURE, noise=0.25)
+_ABSENT, _PLAIN = Signal(), SensorProfile()
 _NO_CO = Signal(noise=2.5)

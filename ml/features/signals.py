@@ -1,6 +1,6 @@
 """Follows one sensor: sets glitches aside, and keeps its averages and its zero."""
 
-from math import expm1
+from math import expm1, inf
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -17,13 +17,13 @@ FAST, MEDIUM, SLOW = 8.0, 40.0, 200.0
 class SensorProfile(NamedTuple):
     """What a healthy sensor of one kind does, in its own unit."""
 
-    step: float
+    step: float = inf
     """A larger change between readings waits for a second reading."""
-    first_offset: float
+    first_offset: float = inf
     """The most that a new sensor's zero can be off."""
-    offset: float
+    offset: float = inf
     """The most that its zero can be too high. A sensor that is lower than this by more has sunk."""
-    drift: float
+    drift: float = 0.0
     """The fastest that its zero can climb, per second."""
 
 

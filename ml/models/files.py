@@ -1,14 +1,16 @@
 """Model files: versioned JSON that holds the weights, their scaling and where they came from."""
 
+from functools import lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 import msgspec
 
 from ml.models.protocol import Model, ModelError
 
-__all__ = ["SHIPPED", "ModelError", "decode_model", "load_model", "save_model", "shipped_models"]
+if TYPE_CHECKING:
+    from ml.models.circuit.model import CircuitModel
 
 DECODERS = {
     "bp": "ml.models.bp.model:decode",
@@ -16,7 +18,7 @@ DECODERS = {
     "fusion": "ml.models.fusion.model:decode",
 }
 """By kind, and imported on first use. Each makes a model of a file's bytes, or raises ValueError."""
-CIRCUIT_DECODERS = {"circuit": "ml.models.circuit.modelfile:decode"}
+CIRCUIT_DECODERS = {"circuit": "ml.models.circuit.model:decode"}
 
 SHIPPED = Path(__file__).parent
 FORMAT = "hearthwatch-model"
@@ -55,6 +57,15 @@ def load_model(name_or_path: str | Path, decoders: dict[str, str] = DECODERS) ->
     except OSError as error:
         raise ModelError(f"Cannot read the model {path}: {error.strerror}.") from error
     return decode_model(content, str(path), decoders)
+
+
+@lru_cache(maxsize=4)
+def load_circuit_model(name_or_path: str | Path = "circuit") -> "CircuitModel":
+    """Load the shipped circuit model or a file's, once."""
+    path = SHIPPED / "circuits" / "circuit.json" if name_or_path == "circuit" else Path(name_or_path)
+    if not path.exists():
+        raise ModelError(f"There is no circuit model '{path}'. Give the path of a model file, or 'circuit'.")
+    return cast("CircuitModel", load_model(path, CIRCUIT_DECODERS))
 
 
 def decode_model(content: bytes, source: str = "The file", decoders: dict[str, str] = DECODERS) -> Model:

@@ -63,5 +63,7 @@ def provenance(recipe: Recipe, recordings: Sequence[Recording], seed: int) -> di
         "seed": seed,
         "credit": f"Room tests: {ROOM_TESTS_CREDIT}",
         "recordings": [f"{recording.name}: {recording.label}" for recording in recordings],
-        "recordings_sha256": sha256(msgspec.json.encode(recordings)).hexdigest(),
+        "recordings_sha256": sha256(
+            msgspec.json.encode(recordings, enc_hook=lambda array: array.tolist())
+        ).hexdigest(),
     }

@@ -1,7 +1,8 @@
 import pytest
 
 from app.channels.segments import fits
-from ml.models.files import SHIPPED, ModelError
+from ml.models.files import SHIPPED
+from ml.models.protocol import ModelError
 
 NOW = 1_790_000_000
 QUIET = {"voltage": 231.0, "current": 2.0, "leakage": 1.0, "cable_temperature": 24.0}

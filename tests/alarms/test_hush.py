@@ -134,7 +134,7 @@ def test_a_reply_that_hushed_one_home_is_not_used_again_for_another(home, sirens
     other.kitchen.smoulders()
 
     commit_loop = home.server.service.commit_loop
-    [reply_id] = commit_loop.cache.homes[home.id].memory.replies
+    [reply_id] = commit_loop.homes[home.id].memory.replies
     home.server.run(replies.route(commit_loop, [Reply(reply_id, home.owner.phone, "HUSH")]))
     home.server.settle()
     assert other.siren.is_on
@@ -145,7 +145,7 @@ def test_a_reply_that_is_polled_late_does_not_cover_a_later_room(home, word):
     commit_loop = home.server.service.commit_loop
 
     def polled(seconds_in):
-        incident = commit_loop.cache.homes[home.id].incident
+        incident = commit_loop.homes[home.id].incident
         sent_at = incident.twilio_revised[1] + seconds_in
         home.server.run(
             replies.route(commit_loop, [Reply(f"SM{seconds_in}", home.owner.phone, word, sent_at)])
@@ -154,7 +154,7 @@ def test_a_reply_that_is_polled_late_does_not_cover_a_later_room(home, word):
 
     home.kitchen.smoulders()
     home.hall.smoulders()
-    commit_loop.cache.homes[home.id].incident.twilio_opened_at -= 30  # The mock's clock does not skip.
+    commit_loop.homes[home.id].incident.twilio_opened_at -= 30  # The mock's clock does not skip.
     polled(-1)
     assert home.incident["status"] == "open" and home.owner.told("Now: FIRE in Kitchen and Hall")
 

@@ -6,10 +6,11 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
-from app.detect.detector import load_detector
-from app.domain.verdict import Reading
+from app.detect.room import load_detector
+from app.domain.reading import Reading
+from app.recordings.loading import load_recordings
 from ml.datasets.logs import read_rows
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.datasets.recording import ROOM_TESTS
 from ml.models.files import SHIPPED
 from tests.api.test_readings import SMOULDER
 

@@ -8,7 +8,7 @@ from tests.support.household import Household
 
 
 def not_off(home):
-    return outbox.sirens_not_off(home.server.service.commit_loop.cache.homes[home.id])
+    return outbox.sirens_not_off(home.server.service.commit_loop.homes[home.id])
 
 
 def move(home, url):

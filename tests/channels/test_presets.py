@@ -39,7 +39,7 @@ def add(home, relay=None, /, **settings):
 
 def check(home, siren):
     service = home.server.service
-    stored = service.commit_loop.cache.homes[home.id].sirens[siren["id"]]
+    stored = service.commit_loop.homes[home.id].sirens[siren["id"]]
     return home.server.run(service.delivery_worker.sirens.check(stored))
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from app.detect.detector import load_detector
-from app.domain.verdict import Reading
+from app.detect.room import load_detector
+from app.detect.state import DetectorState
+from app.domain.reading import Reading
 
 CLEAN_AIR = {"temperature": 22.0, "smoke": 0.0, "co": 0.0}
 
@@ -10,7 +11,7 @@ class Node:
     """A node in front of the shipped detector. What a report does not mention is clean air."""
 
     def __init__(self, detector):
-        self.detector, self.state, self.now = detector, detector.start(), 0.0
+        self.detector, self.state, self.now = detector, DetectorState(), 0.0
 
     def reports(self, for_seconds=0, every=1.0, **values):
         """A value may be a function of the seconds since this call began."""
@@ -20,16 +21,20 @@ class Node:
             sensed = {
                 name: value(number * every) if callable(value) else value for name, value in values.items()
             }
-            readings.append(Reading(self.now, **CLEAN_AIR | sensed))
+            readings.append(
+                Reading(self.now, **{k: v for k, v in (CLEAN_AIR | sensed).items() if v is not None})
+            )
         self.verdicts = self.detector.judge(self.state, readings)
         self.states = [verdict.state for verdict in self.verdicts]
         return self.verdicts[-1]
 
     def falls_silent(self):
-        return self.detector.judge_silence(self.state, self.now + 30)
+        nothing = Reading(self.now + 30)
+        nothing.overdue = True
+        return self.detector.judge(self.state, [nothing])[0]
 
     def is_rearmed(self):
-        self.detector.rearm(self.state)
+        self.state.rearm()
 
 
 @pytest.fixture(scope="session")

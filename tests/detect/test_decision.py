@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.detect.detector import Detector
+from app.detect.room import RoomDetector
 from ml.models.protocol import Prediction
 
 
@@ -18,7 +18,7 @@ class Convinced:
 
 
 def believing(node, fire, **options):
-    node.detector = Detector(Convinced(fire), **options)
+    node.detector = RoomDetector(Convinced(fire), **options)
     return node
 
 
@@ -99,7 +99,7 @@ class Counting(Convinced):
 
 
 def test_a_model_remembers_every_smoke_reading_until_another_takes_over(node):
-    node.detector = counting = Detector(Counting(0))
+    node.detector = counting = RoomDetector(Counting(0))
     node.reports(for_seconds=10)
     node.reports(smoke=3, for_seconds=7)
     assert counting.model.seen == (17, 5)  # The jump waited a reading.
@@ -128,7 +128,7 @@ class Broken(Convinced):
 
 @pytest.mark.parametrize("model", [Broken(0), Convinced(float("nan"))], ids=["raises", "not a number"])
 def test_a_model_that_fails_silences_neither_the_limits_nor_the_30_second_rule(node, model, caplog):
-    node.detector = Detector(model)
+    node.detector = RoomDetector(model)
     assert node.reports(for_seconds=10).state == "clear"
 
     assert node.reports(smoke=7, co=25, for_seconds=40).state == "alarm"

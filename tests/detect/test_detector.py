@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.detect.detector import DetectorState
-from app.domain.verdict import Reading
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from app.domain.reading import Reading
+from app.recordings.loading import load_recordings
+from ml.datasets.recording import ROOM_TESTS
 
 FIRES = [
     {"smoke": 8, "co": 12},

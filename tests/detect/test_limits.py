@@ -48,7 +48,7 @@ def test_smoke_that_flickers_past_the_limit_alarms(node):
 
 def test_heat_alarms_at_57_degrees_however_slowly_it_came(node):
     node.reports(temperature=lambda t: 22 + t / 60, for_seconds=34 * 60, every=10)
-    assert set(node.states) == {"clear"}
+    assert set(node.states) == {"clear", "warning"} and node.states.index("warning") == 28 * 6
     assert node.reports(temperature=57, for_seconds=20, every=10).over_limit
 
 

@@ -8,7 +8,7 @@ from app.devices.formats import topics, translate
 from app.devices.source import Source, check_topic
 from app.domain.node import Node
 from app.ingest.heard import is_first
-from app.ingest.report import UnusableError
+from app.ingest.parsing import UnusableError
 
 NODE = Node(1, 1, "Hall", "")
 

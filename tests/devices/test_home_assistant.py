@@ -4,7 +4,7 @@ from jinja2 import Template
 
 from app.demo.standin import wait_for
 from app.devices.home_assistant import HomeAssistant
-from app.devices.message import Message
+from app.devices.message import MqttMessage
 
 
 def config(mosquitto, home, component, key):
@@ -72,7 +72,7 @@ def test_a_press_from_before_the_alarm_does_not_hush_it(home):
         published.append(payload)
 
     async def deliver():
-        message = Message(f"hearthwatch/{home.id}/hush", b"PRESS", False, 1, at, at)
+        message = MqttMessage(f"hearthwatch/{home.id}/hush", b"PRESS", False, 1, at, at)
         HomeAssistant(commit_loop, publish).take(message)
 
     home.server.run(deliver())

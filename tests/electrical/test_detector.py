@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from app.detect.circuit import Circuit, CircuitReading, CircuitState, load_circuit_detector
-from ml.models.files import ModelError, load_model, shipped_models
+from ml.models.files import load_model, shipped_models
+from ml.models.protocol import ModelError
 
 HEALTHY = {"leakage": 5, "voltage": 230, "current": 3, "cable_temperature": 24}
 

@@ -117,7 +117,7 @@ def test_a_kill_while_postgresql_is_down_forgets_no_alarm(process, sirens, postg
     home = Household(process, sirens)
     with outages.postgresql_stopped(postgresql):
         home.kitchen.posts(FIRE)
-        wait_for(lambda: b"FIRE" in copy_files(process.data_dir)[0].read_bytes() and home.siren.is_on)
+        wait_for(lambda: b"hazard-fire" in copy_files(process.data_dir)[0].read_bytes() and home.siren.is_on)
         wait_for(lambda: not any(copy_files(process.data_dir)[1].read_bytes()[:8]), "the copy's commit")
         process.kill()
         process.start(healthy=False)

@@ -3,9 +3,10 @@ from importlib.util import find_spec
 
 import pytest
 
-from app.detect.detector import load_detector
+from app.detect.room import load_detector
+from app.recordings.loading import load_recordings
 from ml.datasets import samples
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.datasets.recording import ROOM_TESTS
 
 
 @pytest.fixture(scope="session")

@@ -9,10 +9,11 @@ import msgspec
 import pytest
 
 from app.detect.detector import DetectorState, load_detector
-from app.domain.verdict import Reading
+from app.domain.reading import Reading
 from app.recordings.scores import judge, score
 from app.studies.ordinary_air import score_ordinary_air
-from ml.models.files import SHIPPED, ModelError, decode_model
+from ml.models.files import SHIPPED, decode_model
+from ml.models.protocol import ModelError
 
 
 def states(detector, state, start, seconds, smoke, co=0.0):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.ingest.report import UnusableError, read_reports
+from app.ingest.parsing import UnusableError, read_reports
 from app.ingest.sensors import ERROR_CODES
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.ingest.node_clock import NodeClock, place
-from app.ingest.report import Report
+from app.ingest.parsing import Report
 
 
 def places(*requests):

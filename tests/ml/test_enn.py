@@ -3,12 +3,14 @@ import json
 import numpy as np
 import pytest
 
-from app.detect.detector import load_detector
-from app.domain.verdict import Reading
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from app.detect.room import load_detector
+from app.domain.reading import Reading
+from app.recordings.loading import load_recordings
+from ml.datasets.recording import ROOM_TESTS
 from ml.models.enn.model import Ranges
 from ml.models.enn.training import ENN, correct, learn
-from ml.models.files import SHIPPED, ModelError, decode_model, load_model
+from ml.models.files import SHIPPED, decode_model, load_model
+from ml.models.protocol import ModelError
 
 
 def test_the_distance_is_the_papers_formula():

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from ml.features.air import FEATURES
-from ml.models.files import SHIPPED, ModelError, load_model, save_model
+from ml.models.files import SHIPPED, load_model, save_model
+from ml.models.protocol import ModelError
 
 
 def test_a_saved_model_gives_the_same_probabilities(tmp_path):

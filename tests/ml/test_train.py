@@ -4,8 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
+from app.recordings.loading import load_recordings
 from ml.datasets import samples
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.datasets.recording import ROOM_TESTS
 from ml.models import recipes
 from ml.models.bp import training
 from ml.models.files import SHIPPED, load_model

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 import ml
 from app.cli.main import cli
-from app.detect.detector import load_detector
-from app.domain.verdict import Reading
+from app.detect.room import load_detector
+from app.domain.reading import Reading
 from app.ingest.sensors import usable
 from app.recordings import judging
 from app.recordings.judging import replay_log

@@ -6,10 +6,11 @@ from typer.testing import CliRunner
 
 from app.cli import evaluate as command
 from app.cli.main import cli
+from app.recordings.loading import load_recordings
 from app.recordings.scores import confidence_interval
 from app.studies import cost, ordinary_air, report, room_tests
 from ml.datasets import samples
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.datasets.recording import ROOM_TESTS
 from ml.models import recipes
 from ml.models.bp import training
 from ml.models.bp.training import BP

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from app.detect.detector import Detector, load_detector
+from app.detect.room import RoomDetector, load_detector
+from app.recordings.loading import load_recordings
 from app.studies.house_fires import score_house_fires
 from app.studies.ordinary_air import score_ordinary_air
 from app.studies.room_tests import (
@@ -16,7 +17,7 @@ from app.studies.room_tests import (
     train_without_each_group,
 )
 from app.studies.threshold import best_threshold
-from ml.datasets.recording import ROOM_TESTS, load_recordings
+from ml.datasets.recording import ROOM_TESTS
 from ml.models.bp.training import BP
 from ml.models.enn.training import ENN
 
@@ -63,7 +64,7 @@ def enns(recordings):
 
 
 def with_options(detectors, **options):
-    return {group: Detector(each.model, **options) for group, each in detectors.items()}
+    return {group: RoomDetector(each.model, **options) for group, each in detectors.items()}
 
 
 @pytest.mark.parametrize("limits", [True, False])
@@ -101,7 +102,7 @@ def test_the_house_fires_are_caught_as_documented(houses):
     assert houses.flaming_by_photoelectric >= 9
 
 
-@pytest.mark.xfail(reason="9 of the 11 are; see docs/detection.md", strict=True)
+@pytest.mark.xfail(reason="9 of the 11 are; see docs/research/results.md", strict=True)
 def test_ten_flaming_house_fires_are_caught_as_soon_as_by_a_photoelectric_alarm(houses):
     assert houses.flaming_by_photoelectric >= 10
 

@@ -147,7 +147,7 @@ def test_a_link_fills_the_code_in_and_long_names_fit_a_small_phone(home, code, o
 
 
 def link_of(home):
-    cached = home.server.service.commit_loop.cache.homes[home.id]
+    cached = home.server.service.commit_loop.homes[home.id]
     return f"/a/{sign(cached, cached.incident, cached.contacts[home.owner.id])}"
 
 

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from ml.models.circuit.signals import CABLE, CAUSES, CURRENT, SHOWN_BY, SIGNALS, Values
+from ml.models.circuit.signals import CABLE, CAUSES, CURRENT, SHOWN_BY, SIGNALS, WINDOW, Values
 from ml.nn.lstm import Weights, run_lstm, sigmoid
-from ml.nn.lstm_storage import StoredArray, pack
+from ml.nn.lstm_storage import StoredArray, pack, unpack
 
 UNITS = (10, 10)
 INPUTS, OUTPUTS = 13, len(SIGNALS) + len(CAUSES)
@@ -23,7 +23,7 @@ SUSPECT_FROM = np.array([1.0, 0.5, 0.15], np.float32)
 BATCH = 2048
 
 
-class Stored(msgspec.Struct):
+class StoredCircuit(msgspec.Struct):
     name: str
     weights: dict[str, StoredArray]
 
@@ -70,8 +70,19 @@ class CircuitModel:
         return following
 
     def stored(self) -> msgspec.Struct:
-        return Stored(self.name, pack(self.weights))
+        return StoredCircuit(self.name, pack(self.weights))
 
     def _run(self, windows: Values) -> Values:
         batches = np.split(windows, range(BATCH, len(windows), BATCH))
         return np.concatenate([run_lstm(self.weights, features(batch)) for batch in batches])
+
+
+def decode(content: bytes) -> CircuitModel:
+    """Make a model of a file's bytes. Raises ValueError."""
+    stored = msgspec.json.decode(content, type=StoredCircuit)
+    weights = unpack(stored.weights)
+    try:
+        run_lstm(weights, np.zeros((1, WINDOW, INPUTS))).reshape(OUTPUTS)
+    except (KeyError, IndexError, ValueError):
+        raise ValueError("its weights do not fit together") from None
+    return CircuitModel(weights, stored.name)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import optax
 
+from ml.datasets.recording import Log
 from ml.models.circuit.cleaning import split_log
-from ml.models.circuit.logs import Log
 from ml.models.circuit.model import INPUTS, OUTPUTS, STEP, UNITS, CircuitModel, features, suspects
 from ml.models.circuit.samples import Samples, draw_samples
 from ml.models.circuit.signals import SIGNALS, Circuit
@@ -55,14 +55,14 @@ class Recipe(NamedTuple):
 
     def provenance(self, log: Log, circuit: Circuit, seed: int) -> dict[str, Any]:
         """What it takes to train the same model again."""
-        digest = sha256(log.values.data).hexdigest()
+        digest = sha256(b"".join(values.tobytes() for values in log.values())).hexdigest()
         return {
             "release": version("hearthwatch"),
             "method": METHOD,
             "recipe": self._asdict(),
             "seed": seed,
             "circuit": circuit,
-            "log": f"{log.path.name}: {len(log.at)} rows",
+            "log": f"{len(log['time'])} rows",
             "log_sha256": digest,
         } | ({"credit": CREDITS[digest]} if digest in CREDITS else {})
 

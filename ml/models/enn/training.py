@@ -97,7 +97,7 @@ class EnnRecipe(NamedTuple):
         """Scaled inputs and their levels, as many from each recording that has smoke in it."""
         inputs, levels = [], []
         for recording in recordings:
-            pool = list(smoky_readings(recording.rows, recording.is_fire))
+            pool = list(smoky_readings(recording.log, recording.is_fire))
             for features in random.choice(pool, self.samples_each) if pool else ():
                 smoke = features[FEATURES.index("smoke")]
                 inputs.append([features[FEATURES.index(name)] for name in self.inputs])

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.datasets.logs import Row
-from ml.datasets.recording import Recording
+from ml.datasets.recording import Log, Recording, rows_of
 from ml.datasets.samples import FULL_FIRE, Samples, draw_samples, has_clear_label
 from ml.features.air import FEATURES, Air
 from ml.models.fusion.networks import HORIZON
@@ -28,7 +27,7 @@ def draw_sequences(recordings: Sequence[Recording], count: int, random: np.rando
 
 def measured_sequences(recordings: Sequence[Recording]) -> Sequences:
     """Every reading with a clear label, unaltered."""
-    read = [(row, each.target) for each in recordings for row in _read(each.rows, each.is_fire)]
+    read = [(row, each.target) for each in recordings for row in _read(each.log, each.is_fire)]
     return _split(Samples(np.array([row for row, _ in read]), np.eye(3)[[target for _, target in read]]))
 
 
@@ -37,14 +36,14 @@ def _split(samples: Samples) -> Sequences:
     return Sequences(Samples(features, samples.targets), windows(snapshots), future)
 
 
-def _read(rows: Sequence[Row], is_fire: bool) -> Iterator[list[float]]:
+def _read(log: Log, is_fire: bool) -> Iterator[list[float]]:
     air = Air()
     grid: list[float] = []
     history, labelled, full_at = [], [], np.inf
-    for row in rows:
-        if air.observe(*row)[1] is None:
+    for at, values in rows_of(log):
+        if "smoke" not in air.observe(at, values):
             continue
-        at, smoke = row[0], air.smoke_level()
+        smoke = air.smoke_level()
         advance(grid, air, at)
         if is_fire and smoke > FULL_FIRE:
             full_at = min(full_at, at)

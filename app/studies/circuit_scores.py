@@ -11,7 +11,7 @@ from ml.models.circuit.signals import SIGNALS, Circuit, Values
 MOST_FORECASTS = 50_000
 
 
-class Score(Struct):
+class MinuteScore(Struct):
     accuracy: float
     precision: float
     recall: float
@@ -27,10 +27,12 @@ class ForecastError(Struct):
     last_value_mae: float
 
 
-def score(truth: NDArray[np.bool_], answers: NDArray[np.bool_]) -> Score:
+def score(truth: NDArray[np.bool_], answers: NDArray[np.bool_]) -> MinuteScore:
     hits, faults, raised = int((truth & answers).sum()), int(truth.sum()), int(answers.sum())
     accuracy = float((truth == answers).mean())
-    return Score(accuracy, hits / max(raised, 1), hits / max(faults, 1), 2 * hits / max(faults + raised, 1))
+    return MinuteScore(
+        accuracy, hits / max(raised, 1), hits / max(faults, 1), 2 * hits / max(faults + raised, 1)
+    )
 
 
 def forecast_errors(model: CircuitModel, minutes: Values, circuit: Circuit) -> dict[str, ForecastError]:

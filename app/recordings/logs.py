@@ -1,30 +1,19 @@
-"""Reads a room's sensor log: `time`, and any of `temperature`, `smoke` and `co`."""
+"""Reads a sensor log: `time`, and any of the sensors of a room or of a circuit."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
+from app.domain.node import Node
+from app.domain.reading import Reading
+from app.domain.sensors import SENSORS, NodeKind, Sensor, sensors_of
+from app.domain.units import RAW, SPELLINGS, standard_spelling
+from app.ingest.parsing import parse_reading, yes_or_no
 from ml.datasets.cells import Calendar, number
-from ml.datasets.tables import RecordingError, Table, open_table, read_table
+from ml.datasets.tables import RecordingError, Table, open_table
 
-__all__ = ["RecordingError", "Row", "read_rows", "read_table"]
-
-Sensor = Literal["temperature", "smoke", "co"]
-Row = tuple[float, float | None, float | None, float | None]
-Convert = Callable[[Sensor, float, str | None], float | None]
-
-NAMES: dict[Sensor, list[str]] = {
-    "temperature": ["temperature", "temp"],
-    "smoke": ["smoke", "obscuration"],
-    "co": ["co", "carbon_monoxide"],
-}
-# Spellings of each unit. The first unit of a sensor is the one that rows are given in.
-UNITS: dict[Sensor, dict[str, list[str]]] = {
-    "temperature": {"C": ["c", "degc", "celsius"], "F": ["f", "degf", "fahrenheit"], "K": ["k", "kelvin"]},
-    "smoke": {"%/m": ["%/m", "%obs/m"], "%/ft": ["%/ft", "%obs/ft"], "dB/m": ["db/m"]},
-    "co": {"ppm": ["ppm"]},
-}
 SECONDS_PER = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 0.001, "min": 60.0, "minutes": 60.0}
 SECONDS_PER |= {"h": 3600.0, "hours": 3600.0, "days": 86_400.0}
 TIME_NAMES = ["time", "timestamp", "datetime", "date_time", "date/time", "elapsed", "elapsed_time"]
@@ -40,36 +29,41 @@ def with_suffixes(names: Iterable[str], units: Collection[str]) -> dict[str, str
 
 
 # A column such as `smoke_ppm` is recognised too, so that it is refused and not passed over.
-_SUFFIXES = [spelling for units in UNITS.values() for unit in units.values() for spelling in unit] + [
-    "%",
-    "ppb",
-]
-_SENSOR_HEADINGS = {sensor: with_suffixes(names, _SUFFIXES) for sensor, names in NAMES.items()}
+_SUFFIXES = [*SPELLINGS, "%", "ppm", "ppb"]
+_HEADINGS = {name: with_suffixes((name, *sensor.headings), _SUFFIXES) for name, sensor in SENSORS.items()}
 TIME_HEADINGS = with_suffixes(TIME_NAMES, [*SECONDS_PER, "utc"]) | {"date": ""}
 _REQUIRED = {
     "time": list(TIME_HEADINGS),
-    "temperature, smoke or co": [name for names in _SENSOR_HEADINGS.values() for name in names],
+    "a sensor such as temperature, smoke, co or current": [
+        each for names in _HEADINGS.values() for each in names
+    ],
 }
 
 
-def read_rows(path: Path | str, convert: Convert | None = None) -> Iterator[Row]:
-    """Stream (seconds after the first row, °C, %/m, ppm). Time never decreases; a missing value is None.
+@contextmanager
+def open_log(path: Path | str, kind: NodeKind | None = None) -> Iterator[tuple[Node, Iterator[Reading]]]:
+    """Give the node that the header describes, and a stream of its readings. Raises `RecordingError`.
 
-    Each value goes through `convert(sensor, value, unit)`. Without it, a log in other units is refused.
+    A reading's stamp is in seconds after the first row, and never decreases.
     """
     with open_table(path, _REQUIRED) as table:
-        clock = Clock(table)
-        temperature, smoke, co = (_sensor_reader(table, sensor, convert) for sensor in NAMES)
-        measured = False
-        for line, cells in table.rows:
-            try:
-                row = clock.elapsed(cells), temperature(cells), smoke(cells), co(cells)
-            except ValueError as error:
-                raise RecordingError(path, str(error), line) from None
-            measured = measured or row[1:] != (None, None, None)
-            yield row
-        if not measured:
-            raise RecordingError(path, "there are no usable sensor values under the header")
+        kind = kind or _kind_of(table)
+        columns: dict[str, int] = {}
+        for name in sensors_of(kind):
+            if (column := table.column(_HEADINGS[name])) is not None and column not in columns.values():
+                columns[name] = column
+        units = {name: _unit_of(table, column, SENSORS[name]) for name, column in columns.items()}
+        units["temperature"] = units.get("cable_temperature") or units.get("temperature", "C")
+        node = Node(name=str(path), kind=kind, units={n: u for n, u in units.items() if u != SENSORS[n].unit})
+        yield node, _readings(table, node, columns)
+
+
+def _kind_of(table: Table) -> NodeKind:
+    """Tell a circuit's log from that of a room node, which may log its battery's voltage too."""
+    found = {name for name in SENSORS if table.column(_HEADINGS[name]) is not None}
+    room = found & sensors_of("room").keys()
+    loaded = room == {"temperature"} and not found.isdisjoint(("leakage", "current"))
+    return "circuit" if loaded or not room else "room"
 
 
 def _unit(table: Table, column: int, headings: dict[str, str]) -> str:
@@ -77,30 +71,39 @@ def _unit(table: Table, column: int, headings: dict[str, str]) -> str:
     return heading.unit or headings[heading.name]
 
 
-def _sensor_reader(
-    table: Table, sensor: Sensor, convert: Convert | None
-) -> Callable[[list[str]], float | None]:
-    column = table.column(_SENSOR_HEADINGS[sensor])
-    if column is None:
-        return lambda cells: None
-    spelling = _unit(table, column, _SENSOR_HEADINGS[sensor])
-    units = list(UNITS[sensor])[: None if convert else 1]
-    unit = next((unit for unit in units if spelling in UNITS[sensor][unit]), None)
-    if spelling and unit is None:
+def _unit_of(table: Table, column: int, sensor: Sensor) -> str:
+    unit = standard_spelling(_unit(table, column, _HEADINGS[sensor.name])) or sensor.unit
+    units = [each for each in sensor.units if each != RAW]
+    if units and unit not in units:
         heading = table.headings[column].text
         raise RecordingError(table.path, f"the column {heading!r} must be in {' or '.join(units)}")
+    return unit if units else ""
 
-    def read(cells: list[str]) -> float | None:
+
+def _readings(table: Table, node: Node, columns: dict[str, int]) -> Iterator[Reading]:
+    clock, decimal, measured = LogClock(table), table.decimal, False
+    for line, cells in table.rows:
+        sent: dict[str, Any] = {}
+        for name, column in columns.items():
+            try:
+                if (value := number(cells[column], decimal)) is not None:
+                    sent[name] = value
+            except ValueError as error:
+                if yes_or_no(cells[column]) is None:
+                    raise RecordingError(table.path, f"{name} {cells[column][:40]!r} {error}", line) from None
+                sent[name] = cells[column]
+        reading = parse_reading(sent, node, may_be_empty=True)
         try:
-            value = number(cells[column], table.decimal)
+            reading.stamp = clock.elapsed(cells)
         except ValueError as error:
-            raise ValueError(f"{sensor} {cells[column][:40]!r} {error}") from None
-        return value if value is None or convert is None else convert(sensor, value, unit)
+            raise RecordingError(table.path, str(error), line) from None
+        measured = measured or bool(reading.values)
+        yield reading
+    if not measured:
+        raise RecordingError(table.path, "there are no usable sensor values under the header")
 
-    return read
 
-
-class Clock:
+class LogClock:
     """Reads the time of each row, as seconds after the first."""
 
     def __init__(self, table: Table) -> None:

@@ -1,0 +1,52 @@
+"""Sums up what a detector made of one log, in memory that does not grow with the log."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.domain.sensors import NodeKind
+from app.domain.verdict import State
+from app.recordings.playback import Step
+
+MOST_CHANGES = 100
+
+
+@dataclass
+class Replay:
+    path: Path
+    kind: NodeKind
+    assumed: str = ""
+    """What had to be guessed about the node."""
+    last: Step = field(init=False)
+    rows: int = 0
+    values: Counter[str] = field(default_factory=Counter)
+    """How many rows had a usable value from each sensor."""
+    first: dict[State, Step] = field(default_factory=dict)
+    changes: list[Step] = field(default_factory=list)
+    """Each change of state or hazard. Past `MOST_CHANGES`, only the first warning and alarm are added."""
+    changes_left_out: int = 0
+
+    def first_at(self, state: State) -> float | None:
+        return self.first[state].at if state in self.first else None
+
+    @property
+    def outcome(self) -> Step:
+        """The first alarm, or else the first warning, or else the last row."""
+        return self.first.get("alarm") or self.first.get("warning") or self.last
+
+    def follow(self, steps: Iterable[Step]) -> None:
+        before, shapes = None, Counter[tuple[str, ...]]()
+        for step in steps:
+            verdict = step.verdict
+            if before is None or verdict.state != before.state or verdict.hazards != before.hazards:
+                if self.first.setdefault(verdict.state, step) is step or len(self.changes) < MOST_CHANGES:
+                    self.changes.append(step)
+                else:
+                    self.changes_left_out += 1
+            if step.values is not None:
+                shapes[tuple(step.values)] += 1
+            before, self.last = verdict, step
+        self.rows = shapes.total()
+        for names, count in shapes.items():
+            self.values.update(dict.fromkeys(names, count))
