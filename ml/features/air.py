@@ -37,6 +37,7 @@ FEATURES = (
     "co_noise",
     "co_before_smoke",
     "co_with_smoke",
+    "humidity_rise",
 )
 """Model files name their inputs, so a name keeps its meaning for good."""
 
@@ -115,7 +116,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         """
         heat = self.temperature if self.temperature.is_live(now) else _STEADY_ROOM
         co = self.co if self.co.is_live(now) else _NO_CO
-        smoke, earlier_co = self.smoke, self.earlier_co(now)
+        smoke, humidity, earlier_co = self.smoke, self.signal("humidity"), self.earlier_co(now)
         return [
             heat.fast,
             asinh((heat.fast - heat.medium) / 0.2),
@@ -132,6 +133,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
             co.noise,
             asinh(earlier_co / 3),
             asinh((co.fast - co.zero - earlier_co) / 2),
+            asinh(humidity.fast - humidity.slow) if humidity.is_live(now) else 0.0,
         ]
 
 
