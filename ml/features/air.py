@@ -40,6 +40,8 @@ FEATURES = (
     "humidity_rise",
 )
 """Model files name their inputs, so a name keeps its meaning for good."""
+LABORATORY_INPUTS = FEATURES[1:15]
+"""Those of heat, smoke and CO. The temperature itself is left out, or a model would learn the weather."""
 
 
 class Air(Struct, array_like=True, omit_defaults=True, gc=False):

@@ -7,7 +7,7 @@ import numpy as np
 
 from ml.datasets.recording import Recording
 from ml.datasets.samples import Samples, draw_samples
-from ml.features.air import FEATURES
+from ml.features.air import LABORATORY_INPUTS
 from ml.models.bp.model import BpModel, Scaling
 from ml.nn.genetic import evolve
 from ml.nn.network import Network, Shape
@@ -52,7 +52,7 @@ class BpRecipe(NamedTuple):
         return BpModel(self.name, self.inputs, scaling, Network.average(members))
 
 
-BP = BpRecipe("bp", FEATURES[1:], hidden=14, members=3, samples=24_000, iterations=50, decay=3e-7)
+BP = BpRecipe("bp", LABORATORY_INPUTS, hidden=14, members=3, samples=24_000, iterations=50, decay=3e-7)
 PAPER = BpRecipe(
     "3-13-3", ("temperature", "smoke", "co"), hidden=13, members=1, samples=3000, iterations=500, decay=0.0
 )

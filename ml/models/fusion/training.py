@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.datasets.recording import Recording
-from ml.features.air import FEATURES
+from ml.features.air import LABORATORY_INPUTS
 from ml.models.bp.model import Scaling
 from ml.models.fusion.model import FusionModel, evidence
 from ml.models.fusion.networks import CHANGES, Layout, compress, forecast, log_odds, new_classifier
@@ -20,7 +20,7 @@ BLURRED_COPIES = 4
 
 class FusionRecipe(NamedTuple):
     name: str = "fusion"
-    inputs: tuple[str, ...] = FEATURES[1:]
+    inputs: tuple[str, ...] = LABORATORY_INPUTS
     samples: int = 60_000
     lstm_units: tuple[int, ...] = (50, 100)
     lstm_steps: int = 800
