@@ -10,6 +10,8 @@ import typer
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from app.recordings.layout import Layout
+
 
 def _positive(value: float | None) -> float | None:
     if value is not None and not (isfinite(value) and value > 0):
@@ -31,7 +33,9 @@ CableLimit = Annotated[
 ]
 
 
-def train_circuit(source: Path, rated_current: float | None, output: Path, seed: int) -> None:
+def train_circuit(
+    source: Path, layout: "Layout", rated_current: float | None, output: Path, seed: int
+) -> None:
     """Raises `ModelError` or `RecordingError`."""
     import shlex
 
@@ -42,7 +46,7 @@ def train_circuit(source: Path, rated_current: float | None, output: Path, seed:
 
     recipe = import_trainer("circuit", "ml.models.circuit.training:RECIPE")
     _announce("Reading the log")
-    log = load_log(source, "circuit")
+    log = load_log(source, "circuit", layout)
     circuit = circuit_of(log, rated_current)
     save_model(recipe.train(log, circuit, seed, _announce), recipe.provenance(log, circuit, seed), output)
     rating = f"{circuit.rated_current:g} A, {circuit.nominal_voltage:g} V"
@@ -56,12 +60,14 @@ def train_circuit(source: Path, rated_current: float | None, output: Path, seed:
         f"{circuit.rated_current:g}",
         "--model",
         str(output),
+        *(f"--column={name}={text}" for name, text in layout.columns.items()),
+        *(f"--unit={name}={unit}" for name, unit in layout.units.items()),
     ]
     typer.echo(f"Check it on the last fifth of the log: hearthwatch evaluate {shlex.join(check)}")
 
 
 def evaluate_circuit(
-    source: Path, rated_current: float | None, model: str, seed: int
+    source: Path, layout: "Layout", rated_current: float | None, model: str, seed: int
 ) -> tuple[object, Iterable["RenderableType"]]:
     """Raises `ModelError` or `RecordingError`."""
     from app.recordings.loading import load_log
@@ -70,7 +76,7 @@ def evaluate_circuit(
     from ml.models.circuit.cleaning import circuit_of
     from ml.models.files import load_circuit_model
 
-    loaded, log = load_circuit_model(model), load_log(source, "circuit")
+    loaded, log = load_circuit_model(model), load_log(source, "circuit", layout)
     report = build_circuit_report(log, circuit_of(log, rated_current), loaded, EFFORT, seed, _announce)
     return report, circuit_tables(report)
 

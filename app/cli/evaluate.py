@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.circuits import RatedCurrent, evaluate_circuit
+from app.cli.layout import Calibrations, Columns, Units, layout_of
 from app.cli.pictures import check_picture
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from app.recordings.layout import Layout
 
 Result = tuple[object, Iterable["RenderableType"]]
 """The same figures for JSON and for the terminal."""
@@ -29,10 +32,12 @@ def evaluate(
     recordings: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Only judge the labelled recordings in this folder.")
     ] = None,
-    model: Annotated[
-        str | None,
+    models: Annotated[
+        list[str] | None,
         typer.Option(
-            help="With --recordings, --ranges or --circuit: a shipped model's name, or a model file."
+            "--model",
+            help="With --recordings, --ranges or --circuit: a shipped model's name, or a model file. "
+            "Repeat it to compare several on --recordings.",
         ),
     ] = None,
     paper: Annotated[
@@ -49,6 +54,9 @@ def evaluate(
     circuit: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Only measure the circuit detector, on this log.")
     ] = None,
+    columns: Columns = None,
+    units: Units = None,
+    calibration: Calibrations = None,
     rated_current: RatedCurrent = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same figures.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
@@ -66,6 +74,10 @@ def evaluate(
         )
     if rated_current and not circuit:
         raise typer.BadParameter("it needs --circuit", param_hint="--rated-current")
+    model, *others = models or [""]
+    if others and not recordings:
+        raise typer.BadParameter("only --recordings compares several", param_hint="--model")
+    layout = layout_of(columns, units, calibration, has_logs=bool(recordings or circuit))
     if model and not (recordings or ranges or circuit):
         raise typer.BadParameter(
             "it needs --recordings; the room tests train their own models", param_hint="--model"
@@ -75,7 +87,7 @@ def evaluate(
         if paper:
             figures, tables = _experiment(paper, seed)
         elif circuit:
-            figures, tables = evaluate_circuit(circuit, rated_current, model or "circuit", seed)
+            figures, tables = evaluate_circuit(circuit, layout, rated_current, model or "circuit", seed)
         elif enn:
             figures, tables = _enn_experiment(seed)
         elif fusion:
@@ -83,7 +95,7 @@ def evaluate(
         elif ranges:
             figures, tables = _ranges(model or "enn")
         elif recordings:
-            figures, tables = _own_recordings(recordings, model or "bp")
+            figures, tables = _own_recordings(recordings, layout, models or ["bp"])
         else:
             figures, tables = _report(house_fires, report, seed)
     except (ModelError, RecordingError, OSError) as error:
@@ -148,20 +160,14 @@ def _ranges(name: str) -> Result:
     return ranges, [range_table(ranges)]
 
 
-def _own_recordings(folder: Path, model: str) -> Result:
+def _own_recordings(folder: Path, layout: "Layout", models: list[str]) -> Result:
     from app.detect.room import load_detector
     from app.recordings.loading import load_recordings
-    from app.recordings.scores import judge, score
-    from app.studies.tables import outcome_table, score_table
+    from app.studies.own_recordings import compare, own_tables
 
-    detector = load_detector(model)
-    outcomes = [judge(detector, recording) for recording in load_recordings(folder)]
-    total = score(outcomes)
-    title = "In all (a fair test only of a model that was not trained on these)"
-    return {"score": total, "recordings": outcomes}, [
-        outcome_table(outcomes),
-        score_table(title, {detector.name: total}),
-    ]
+    detectors = {model: load_detector(model) for model in models}
+    comparison = compare(detectors, load_recordings(folder, layout))
+    return comparison, own_tables(comparison)
 
 
 def _experiment(picture: Path, seed: int) -> Result:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.circuits import CableLimit, LeakageLimit, RatedCurrent
+from app.cli.layout import Calibrations, Columns, Units, layout_of
 from app.cli.pictures import check_picture, drawing_to
 
 if TYPE_CHECKING:
+    from app.recordings.layout import Layout
     from app.recordings.replay import Replay
 
 
@@ -19,8 +21,7 @@ def replay(
         typer.Argument(
             metavar="FILE...",
             readable=False,
-            help="CSV logs: time, and any of temperature, smoke and co, "
-            "or of leakage, voltage, current and cable_temperature.",
+            help="CSV logs: time, and any of the sensors of a room or of a circuit.",
         ),
     ],
     model: Annotated[
@@ -29,6 +30,9 @@ def replay(
     kitchen: Annotated[
         bool, typer.Option("--kitchen", help="Judge as a node with the kitchen sensitivity would.")
     ] = False,
+    columns: Columns = None,
+    units: Units = None,
+    calibration: Calibrations = None,
     rated_current: RatedCurrent = None,
     leakage_limit: LeakageLimit = 300,
     cable_limit: CableLimit = 70,
@@ -47,11 +51,11 @@ def replay(
 
     check_picture(plot, "--plot")
     limits = {"leakage_limit": leakage_limit, "cable_limit": cable_limit}
-    failed = False
+    layout, failed = layout_of(columns, units, calibration), False
     for number, path in enumerate(files, 1):
         picture = plot.with_stem(f"{plot.stem}-{number}") if plot and len(files) > 1 else plot
         try:
-            result = _replay(path, model, kitchen, rated_current, limits, picture)
+            result = _replay(path, layout, model, kitchen, rated_current, limits, picture)
         except ModelError as error:
             raise typer.BadParameter(str(error), param_hint="--model") from None
         except RecordingError as error:
@@ -69,6 +73,7 @@ def replay(
 
 def _replay(
     path: Path,
+    layout: "Layout",
     model: str | None,
     kitchen: bool,
     rated_current: float | None,
@@ -79,15 +84,20 @@ def _replay(
 
     from app.detect.circuit import load_circuit_detector
     from app.detect.room import load_detector
+    from app.ingest.calibration import unzeroed
     from app.recordings.loading import believed
     from app.recordings.logs import open_log
     from app.recordings.playback import play, play_log
     from app.recordings.replay import Replay
     from ml.models.circuit.cleaning import circuit_of
 
-    with open_log(path, "circuit" if model == "circuit" else None) as (node, readings):
+    with open_log(path, "circuit" if model == "circuit" else None, layout) as (node, readings):
         result = Replay(path, node.kind)
         if node.kind == "room":
+            result.assumed = " ".join(
+                f"Only the upper half of the range counts without --calibration {name}.zero=N."
+                for name in unzeroed(node)
+            )
             steps = play(node, readings, load_detector(model or "bp", kitchen))
         else:
             log = believed(node, readings)

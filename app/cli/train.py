@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.circuits import RatedCurrent, train_circuit
+from app.cli.layout import Calibrations, Columns, Units, layout_of
 
 if TYPE_CHECKING:
     from ml.datasets.recording import Recording
@@ -26,6 +27,9 @@ def train(
     circuit: Annotated[
         Path | None, typer.Option(metavar="LOG", help="Train the circuit model instead, on this log.")
     ] = None,
+    columns: Columns = None,
+    units: Units = None,
+    calibration: Calibrations = None,
     rated_current: RatedCurrent = None,
     output: Annotated[
         Path | None,
@@ -38,6 +42,7 @@ def train(
     """Train a model on NIST's room tests and any recordings of your own."""
     from app.detect.room import RoomDetector
     from app.recordings.loading import load_recordings
+    from app.recordings.replay import lacks_smoke
     from app.recordings.scores import judge
     from ml.datasets.recording import ROOM_TESTS
     from ml.datasets.tables import RecordingError
@@ -51,15 +56,17 @@ def train(
         raise typer.BadParameter("the circuit model needs a log: --circuit LOG")
     if not circuit and model not in RECIPES:
         raise typer.BadParameter(f"choose one of {', '.join(RECIPES)}", param_hint="--model")
+    layout = layout_of(columns, units, calibration, has_logs=bool(recordings or circuit))
     path = (output or _unused_path("circuit" if circuit else model)).resolve()
     if not path.parent.is_dir():
         raise typer.BadParameter(f"there is no folder {path.parent}", param_hint="--output")
     try:
         if circuit:
-            train_circuit(circuit, rated_current, path, seed)
+            train_circuit(circuit, layout, rated_current, path, seed)
             return
         recipe = load_recipe(model)
-        tests = [each for folder in (ROOM_TESTS, *(recordings or ())) for each in load_recordings(folder)]
+        own = [each for folder in recordings or () for each in load_recordings(folder, layout)]
+        tests = [*load_recordings(ROOM_TESTS), *own]
         trained = _train_with_progress(recipe, tests, seed)
         save_model(trained, provenance(recipe, tests, seed), path)
     except (ModelError, RecordingError) as error:
@@ -67,6 +74,9 @@ def train(
         raise typer.Exit(1) from None
 
     typer.echo(f"Trained {model} on {len(tests)} recordings and wrote {path}")
+    for recording in own:
+        if lacks_smoke(recording.log):
+            typer.echo(f"Warning: {recording.name} has no usable smoke. Say where it is with --column.")
     outcomes = [judge(RoomDetector(trained), each) for each in tests]
     for each in outcomes:
         if each.is_fire == (each.alarm_at_s is None):

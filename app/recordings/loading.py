@@ -12,6 +12,7 @@ from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.sensors import NodeKind
 from app.domain.verdict import Verdict
+from app.recordings.layout import AS_WRITTEN, Layout
 from app.recordings.logs import open_log
 from app.recordings.playback import play
 from ml.datasets.recording import LABELS, Log, Recording
@@ -52,19 +53,22 @@ def believed(node: Node, readings: Iterable[Reading]) -> Log:
     }
 
 
-def load_log(path: Path, kind: NodeKind | None = None) -> Log:
+def load_log(path: Path, kind: NodeKind | None = None, layout: Layout = AS_WRITTEN) -> Log:
     """Load a file, or the one file in a folder. Raises `RecordingError`."""
     if path.is_dir():
         files = [each for each in path.iterdir() if each.suffix.lower() in (".csv", ".txt", ".tsv")]
         if len(files) != 1:
             raise RecordingError(path, f"this folder holds {len(files)} logs; name one file")
         path = files[0]
-    with open_log(path, kind) as (node, readings):
+    with open_log(path, kind, layout) as (node, readings):
         return believed(node, readings)
 
 
-def load_recordings(folder: Path) -> list[Recording]:
-    """Load everything that the folder's index lists under `file` and `label`. Raises `RecordingError`."""
+def load_recordings(folder: Path, layout: Layout = AS_WRITTEN) -> list[Recording]:
+    """Load everything that the folder's index lists under `file` and `label`. Raises `RecordingError`.
+
+    A row's `column`, `unit` and `calibration` amend the layout for that file.
+    """
     index = folder / "index.csv"
     recordings = []
     for entry in read_table(index, ["file", "label"]):
@@ -75,9 +79,18 @@ def load_recordings(folder: Path) -> list[Recording]:
             raise RecordingError(
                 index, f"{name} has the label {entry['label']!r}; use one of {', '.join(LABELS)}"
             )
-        log = load_log(folder / name, "room")
+        try:
+            own = layout.amended(
+                *(entry.get(key, "").split(";") for key in ("column", "unit", "calibration"))
+            )
+        except ValueError as error:
+            raise RecordingError(index, f"{name}: {error}") from None
+        log = load_log(folder / name, "room", own)
         if "smoke" in log and np.nanmin(log["smoke"]) >= 100:
-            raise RecordingError(folder / name, "its smoke never falls below 100 %/m; is it in another unit?")
+            raise RecordingError(
+                folder / name,
+                "its smoke never falls below 100 %/m; is it in another unit? Say so with --unit",
+            )
         recordings.append(Recording(name, label, log, entry.get("group", "")))
     if not recordings:
         raise RecordingError(index, "it lists no recordings")

@@ -1,15 +1,23 @@
 """Sums up what a detector made of one log, in memory that does not grow with the log."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from app.domain.sensors import NodeKind
+from app.domain.sensors import NodeKind, sensors_of
 from app.domain.verdict import State
 from app.recordings.playback import Step
 
 MOST_CHANGES = 100
+SMOKE_SENSORS = {
+    name for name, each in sensors_of("room").items() if each.hazard == "fire" and each.unit != "C"
+}
+
+
+def lacks_smoke(sensors: Collection[str]) -> bool:
+    """Whether none of these sensors sees smoke, so that their quiet says little about a fire."""
+    return SMOKE_SENSORS.isdisjoint(sensors)
 
 
 @dataclass
@@ -29,6 +37,16 @@ class Replay:
 
     def first_at(self, state: State) -> float | None:
         return self.first[state].at if state in self.first else None
+
+    @property
+    def without_smoke(self) -> bool:
+        return self.kind == "room" and lacks_smoke(self.values)
+
+    def told(self, step: Step) -> tuple[State, str]:
+        """Give a step's state and reason. A room's log is never clear without smoke."""
+        if step.verdict.state == "clear" and self.without_smoke:
+            return "unknown", "No usable smoke; the other sensors show no danger."
+        return step.verdict.state, step.verdict.reason
 
     @property
     def outcome(self) -> Step:

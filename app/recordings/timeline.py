@@ -9,7 +9,7 @@ from rich.text import Text
 
 from app.domain.sensors import SENSORS, Sensor, sensors_of
 from app.recordings.playback import Step
-from app.recordings.replay import Replay
+from app.recordings.replay import SMOKE_SENSORS, Replay
 
 STYLES = {"clear": "green", "unknown": "dim", "warning": "yellow", "alarm": "bold red"}
 UNCONFIRMED = (
@@ -19,18 +19,26 @@ UNCONFIRMED = (
 
 
 def summary(replay: Replay) -> dict[str, object]:
+    state, reason = replay.told(replay.outcome)
     return {
         "file": str(replay.path),
+        "state": state,
         "warning_at_s": replay.first_at("warning"),
         "alarm_at_s": replay.first_at("alarm"),
-        "reason": replay.outcome.verdict.reason,
+        "reason": reason,
+        "without_smoke": replay.without_smoke,
         "ends_unconfirmed": replay.last.verdict.unconfirmed,
     } | ({"assumed": replay.assumed} if replay.assumed else {})
 
 
 def headline(replay: Replay) -> str:
-    at, state = _clock(replay.outcome.at), replay.outcome.verdict.state
-    return {"alarm": f"Alarm at {at}", "warning": f"No alarm; a warning at {at}"}.get(state, "No alarm")
+    at, (state, _) = _clock(replay.outcome.at), replay.told(replay.outcome)
+    if state == "alarm":
+        return f"Alarm at {at}"
+    quiet = "No usable smoke, so a fire could be missed" if replay.without_smoke else "No alarm"
+    if state == "warning":
+        return f"{quiet}; a warning at {at}"
+    return quiet if state == "clear" or replay.without_smoke else "No alarm, but the log ends unknown"
 
 
 def heading(sensor: Sensor) -> str:
@@ -50,17 +58,17 @@ def timeline(replay: Replay) -> Group:
         table.add_column(heading(sensor).replace("temperature", "").strip(), justify="right", no_wrap=True)
     table.add_column("Reason")
     for step in replay.changes:
-        _add_row(table, replay, step, step.verdict.reason)
+        _add_row(table, replay, step, replay.told(step)[1])
     if replay.last != replay.changes[-1]:
         _add_row(table, replay, replay.last, "End of the log.")
     title = Text.assemble(
-        (f"{replay.path}: ", "bold"), (headline(replay), STYLES[replay.outcome.verdict.state])
+        (f"{replay.path}: ", "bold"), (headline(replay), STYLES[replay.told(replay.outcome)[0]])
     )
     return Group(title, table, *map(Text, _notes(replay)), Text())
 
 
 def _add_row(table: Table, replay: Replay, step: Step, remark: str) -> None:
-    values, state = step.values or {}, step.verdict.state
+    values, state = step.values or {}, replay.told(step)[0]
     cells = (f"{values[each.name]:z.1f}" if each.name in values else "-" for each in sensors_shown(replay))
     table.add_row(_clock(step.at), Text(state, STYLES[state]), *cells, Text(remark))
 
@@ -73,12 +81,15 @@ def _notes(replay: Replay) -> list[str]:
     notes = [replay.assumed] if replay.assumed else []
     for sensor in sensors_of(replay.kind).values():
         name, count = _name(sensor), replay.values[sensor.name]
-        if sensor.optional or not sensor.units:
+        stood_in_for = sensor.name in SMOKE_SENSORS and (sensor.name != "smoke" or not replay.without_smoke)
+        if not sensor.units or (not count and (sensor.optional or stood_in_for)):
             continue
         if count == 0:
             notes.append(f"Judged without {name}: the log has no usable values for it.")
         elif count < replay.rows:
             notes.append(f"No usable {name} in {replay.rows - count:,} of {replay.rows:,} rows.")
+    if replay.without_smoke:
+        notes.append("If the log has smoke or particles, say where, such as --column smoke=field2.")
     if replay.changes_left_out:
         notes.append(f"{replay.changes_left_out:,} more changes are not listed.")
     if replay.last.verdict.unconfirmed:

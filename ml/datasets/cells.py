@@ -12,14 +12,26 @@ MISSING = {"", "-", "--", "?", "na", "n/a", "#n/a", "null", "none", "unknown", "
 _DECIMAL = re.compile(r"-?\d+([.,])\d+")
 _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:[.,]\d+)?")
+_WITH_UNIT = re.compile(r"(.*?\d)\s*([^\d\s.,:'+-][^\d.,:]{0,11}3?)")
 _CLOCK = re.compile(r"(.*?)[\sT,]*(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*([ap]m)?\s*(?:Z|UTC|GMT)?", re.I)
 _DATES = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y"]
 _DATES += ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
 
 
+def split_unit(cell: str) -> tuple[str, str]:
+    """Part a figure from the unit after it, if there is one.
+
+    >>> split_unit("21.0 °C"), split_unit("12ug/m3"), split_unit("1e3")
+    (('21.0', '°C'), ('12', 'ug/m3'), ('1e3', ''))
+    """
+    match = _WITH_UNIT.fullmatch(cell.strip()) if len(cell) < 60 else None
+    return (match[1], match[2]) if match and match[2].lower() != "e3" else (cell.strip(), "")
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The decimal mark that the cells agree on. `1,200` does not give it away, but `0,200` and `1,2` do."""
-    telling = (_DECIMAL.fullmatch(cell) for cell in map(str.strip, cells) if not _AMBIGUOUS.fullmatch(cell))
+    figures = (split_unit(cell)[0] for cell in cells)
+    telling = (_DECIMAL.fullmatch(cell) for cell in figures if not _AMBIGUOUS.fullmatch(cell))
     marks = {match[1] for match in telling if match}
     return marks.pop() if len(marks) == 1 else None
 

@@ -6,10 +6,12 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BytesIO, TextIOWrapper
+from io import BytesIO, IncrementalNewlineDecoder
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO
+
+from webencodings import IncrementalDecoder  # type: ignore[import-untyped]
 
 from ml.datasets.cells import decimal_mark
 
@@ -42,7 +44,7 @@ class Heading:
     @classmethod
     def of(cls, cell: str) -> "Heading":
         name, _, unit = cell.replace("[", "(").partition("(")
-        return cls(cell.strip(), "_".join(_words(name)), "".join(_words(unit)))
+        return cls(cell.strip(), "_".join(_words(name)), unit_name(unit))
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Table:
     decimal: str | None
     """The decimal mark, if the first rows show it."""
     rows: Iterator[tuple[int, list[str]]]
+    sample: Sequence[list[str]]
+    """The cells of the first rows, which `rows` gives too."""
 
     def column(self, names: Iterable[str]) -> int | None:
         """The position of the column with the first of these names that the table has."""
@@ -72,24 +76,24 @@ def open_table(
     required: Mapping[str, Collection[str]],
     numeric: bool = True,
     content: bytes | None = None,
+    advice: str = "",
 ) -> Iterator[Table]:
     """Open the table whose header has every required column, each given as {description: its names}.
 
     In a numeric table, a row of text right under the header holds the units.
-    If `content` is given it is read instead, and `path` only names it.
+    If `content` is given it is read instead, and `path` only names it. `advice` follows a missing column.
     """
     try:
-        source = Path(path).open("rb") if content is None else BytesIO(content)  # noqa: SIM115
-        with TextIOWrapper(source, encoding="utf-8-sig", errors="replace") as file:
+        with Path(path).open("rb") if content is None else BytesIO(content) as file:
             lines = _lines(path, file)
             top = list(islice(lines, HEADER_WITHIN_LINES))
-            line, separator, headings = _find_header(path, top, required)
+            line, separator, headings = _find_header(path, top, required, advice)
             rows = _rows(path, chain(top[line:], lines), line, separator, headings)
             first = list(islice(rows, SAMPLE_ROWS))
-            if numeric and first and not re.search(r"\d", "".join(first[0][1])):
+            if numeric and first and not re.search(r"\b\d", " ".join(first[0][1])):
                 headings = list(map(_with_unit, headings, first.pop(0)[1]))
             decimal = decimal_mark(cell for _, cells in first for cell in cells)
-            yield Table(path, headings, decimal, chain(first, rows))
+            yield Table(path, headings, decimal, chain(first, rows), [cells for _, cells in first])
     except OSError as error:
         raise RecordingError(path, (error.strerror or str(error)).lower()) from error
 
@@ -105,6 +109,11 @@ def read_table(path: Path | str, columns: Collection[str]) -> list[dict[str, str
         ]
 
 
+def unit_name(text: str) -> str:
+    """Spell a unit in lower case, without marks such as `°`."""
+    return "".join(_words(text))
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"(?:[^\W_]|[%/])+", unicodedata.normalize("NFKC", text.replace("º", "")).lower())
 
@@ -113,15 +122,22 @@ def _with_unit(heading: Heading, unit: str) -> Heading:
     return Heading.of(f"{heading.text} ({unit.strip()})") if _words(unit) and not heading.unit else heading
 
 
-def _lines(path: Path | str, file: TextIO) -> Iterator[str]:
-    while line := file.readline(LONGEST_LINE):
-        if len(line) == LONGEST_LINE:
+def _lines(path: Path | str, file: BinaryIO) -> Iterator[str]:
+    """Stream the lines of UTF-8, or of the UTF-16 that a byte order mark announces."""
+    decoder, rest, ended = IncrementalNewlineDecoder(IncrementalDecoder("utf-8"), translate=True), "", False
+    while not ended:
+        chunk = file.read(16_384)
+        ended = not chunk
+        *lines, rest = (rest + decoder.decode(chunk, ended)).split("\n")
+        if len(lines[0] if lines else rest) >= LONGEST_LINE:
             raise RecordingError(path, f"a line has {LONGEST_LINE:,} characters or more; is this a CSV file?")
-        yield line
+        for line in lines:
+            yield line + "\n"
+    yield rest
 
 
 def _find_header(
-    path: Path | str, top: list[str], required: Mapping[str, Collection[str]]
+    path: Path | str, top: list[str], required: Mapping[str, Collection[str]], advice: str
 ) -> tuple[int, str, list[Heading]]:
     if not any(text.strip() for text in top):
         raise RecordingError(path, "the file is empty")
@@ -140,7 +156,7 @@ def _find_header(
     raise RecordingError(
         path,
         f"no column for {' nor for '.join(missing)} in the header {text.strip()[:80]!r}; "
-        "the file must be CSV, in UTF-8, with a header row",
+        f"the file must be CSV, in UTF-8 or UTF-16, with a header row{advice and '. '}{advice}",
     )
 
 
