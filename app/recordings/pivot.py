@@ -33,26 +33,31 @@ class Pivot:
         self._samples: list[str] = [""]
         database.execute("CREATE TABLE cells (at REAL, line INTEGER, position INTEGER, cell TEXT)")
         database.executemany("INSERT INTO cells VALUES (?, ?, ?, ?)", self._cells(layout))
+        if not self._positions:
+            raise RecordingError(table.path, "there are no usable sensor values under the header")
         headings = [TIME, *map(_heading, self._positions)]
         self.table = Table(table.path, headings, table.decimal, iter(()), [self._samples])
         """Its headings only. `rows` gives the rest."""
 
     def rows(self, positions: Iterable[int]) -> Iterator[tuple[int, list[str]]]:
-        """Give a row for each report of these columns. A value stands until the next one."""
+        """Give a row for each report of these columns. A value stands until the next one.
+
+        A row is made of several lines, so its line number is 0.
+        """
         wanted, row, changed = set(positions), [""] * len(self._samples), set[int]()
-        start, last_line = 0.0, 0
-        for at, line, position, cell in self._database.execute("SELECT * FROM cells ORDER BY at, line"):
+        start = 0.0
+        for at, _, position, cell in self._database.execute("SELECT * FROM cells ORDER BY at, line"):
             if position not in wanted or not (changed or _has_value(cell)):
                 continue
             if changed and (at - start > SAME_REPORT_S or position in changed):
-                yield last_line, row.copy()
+                yield 0, row.copy()
                 changed.clear()
             if not changed:
                 start, row[0] = at, repr(at)
-            row[position], last_line = cell, line
+            row[position] = cell
             changed.add(position)
         if changed:
-            yield last_line, row
+            yield 0, row
 
     def _cells(self, layout: Layout) -> Iterator[tuple[float, int, int, str]]:
         table, positions = self._source, self._positions

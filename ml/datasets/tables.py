@@ -27,7 +27,7 @@ class RecordingError(ValueError):
     def __init__(self, path: Path | str, cause: str, line: int | None = None) -> None:
         super().__init__(path, cause, line)
         self.path = path
-        self.cause = cause if line is None else f"line {line}: {cause}"
+        self.cause = f"line {line}: {cause}" if line else cause
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"

@@ -96,6 +96,8 @@ def test_a_value_stands_until_the_next_whatever_the_order(read):
     ("text", "cause"),
     [
         ("time,smoke (raw)\n0,700", "--calibration smoke.top="),
+        ("time,sensor,value\n0,co,lots\n0,temp,20", "csv: co 'lots' is not a number"),
+        ("time,sensor,value", "no usable sensor values"),
         ("time,co\n0,5 ppb", "must be in ppm or raw"),
         ("time,temp\n0,21 °C\n5,70 °F", "line 3: temperature '70 °F' is not in C"),
         ("entity_id,state,last_changed\na_smoke,1,0\nb_smoke,1,0", "--column smoke='a_smoke'"),
