@@ -92,9 +92,9 @@ _TABLE = (
         full_scale=500,
         headings=("carbon_monoxide",),
     ),
-    Sensor("humidity", "room", None, ("%",), 0, 100, optional=True, headings=("relative_humidity", "rh")),
     Sensor("smoke_detected", "room", "fire", clean_below=1),
     Sensor("carbon_monoxide", "room", "co", clean_below=1, column="co_detected"),
+    Sensor("humidity", "room", None, ("%",), 0, 100, optional=True, headings=("relative_humidity", "rh")),
     Sensor("gas", "room", "gas", clean_below=1),
     Sensor(
         "leakage",
