@@ -56,6 +56,8 @@ def _status(home: Home, node_id: int, now: Moment) -> dict[str, Any]:
             "last_heard_at": now.to_wall(state.clock.heard_at),
             "battery": state.health.battery,
         }
+    elif log and state.reason:  # What was stored of it could not be read.
+        status |= {"state": state.state, "reason": render(state.reason)}
     return status
 
 

@@ -14,7 +14,7 @@ from app.ingest.heard import Hearing
 from app.ingest.node_clock import NodeClock
 from app.ingest.parsing import WHOLE_MESSAGE
 from app.ingest.state_v1 import upgrade
-from app.messages import Text
+from app.messages import Text, message
 
 VERSION = 2
 REGULAR_AFTER_REPORTS = 100
@@ -97,7 +97,8 @@ def unpack(packed: bytes | None) -> NodeState:
             return _unpack(pack(upgrade(msgspec.msgpack.decode(packed or b""))))
         except (ValueError, TypeError, LookupError):
             logging.getLogger("hearthwatch").error("A node's state cannot be read (%s).", first_error)
-            return NodeState(health=NodeHealth(faults={WHOLE_MESSAGE: "lost"}))
+            health = NodeHealth(faults={WHOLE_MESSAGE: "lost"})
+            return NodeState(health=health, reason=message("fault", fault=health.describe(WHOLE_MESSAGE)))
 
 
 @dataclass(slots=True)

@@ -109,7 +109,8 @@ def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severit
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
     state = home.logs[node.id].state if node.id in home.logs else NodeState()
     if state.clock.heard_at is None:
-        return RoomStatus(node.id, node.name, *_state("unsure", "unheard"), None, {}, ())
+        shown = _state("unsure", "unknown", state.reason) if state.reason else _state("unsure", "unheard")
+        return RoomStatus(node.id, node.name, *shown, None, {}, ())
 
     heard_ago = now.monotonic - state.clock.heard_at
     offline = freshness.is_offline(home, node, state, now)
