@@ -1,7 +1,11 @@
+import asyncio
+import gc
 import os
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
+import uvicorn.server
 from hypothesis import HealthCheck, settings
 
 from app.demo.siren import StandInSiren
@@ -9,12 +13,31 @@ from app.demo.twilio import StandInTwilio
 from tests.support.household import Household
 from tests.support.mosquitto import Mosquitto, find_mosquitto
 from tests.support.postgresql import PostgreSQL, find_binaries
-from tests.support.server import Server
+from tests.support.server import RunningTime, Server
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+SERVERS = {"start_server", "postgresql", "mosquitto", "twilio", "sirens"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SERVERS.intersection(item.fixturenames):
+            item.add_marker("server")
+    gc.freeze()  # Or every full collection would walk all the libraries that have been imported.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def uvicorn_stops_promptly():
+    """It pauses twice for 0.1 s as it stops, which is longer than most tests take."""
+    hurried = vars(asyncio) | {"sleep": lambda seconds: asyncio.sleep(seconds / 5)}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(uvicorn.server, "asyncio", SimpleNamespace(**hurried))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -72,11 +95,17 @@ def twilio():
 
 
 @pytest.fixture
-def start_server(tmp_path, twilio, sirens, database_url):
+def start_server(request, tmp_path, twilio, sirens, database_url):
     """Takes `Server`'s options."""
     with ExitStack() as servers:
         defaults = {"data_dir": tmp_path / "data", "twilio": twilio, "database_url": database_url}
-        yield lambda **options: servers.enter_context(Server(**defaults | options))
+
+        def start(**options):
+            if request.node.get_closest_marker("real_time"):
+                options.setdefault("time", RunningTime())
+            return servers.enter_context(Server(**defaults | options))
+
+        yield start
 
 
 @pytest.fixture

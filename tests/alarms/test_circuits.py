@@ -104,3 +104,7 @@ def test_each_kind_of_node_refuses_the_others_readings_and_settings(home, circui
 def test_a_room_model_given_as_the_circuit_model_stops_the_start(start_server):
     with pytest.raises(ModelError, match="circuit"):
         start_server(circuit_model=SHIPPED / "bp.json")
+
+
+def test_a_circuit_that_says_yes_to_smoke_is_not_clear(circuit):
+    assert circuit.sends({"current": 4, "smoke_detected": True})["state"] != "clear"

@@ -156,7 +156,7 @@ def test_a_sensor_that_dies_at_its_top_alarms_though_its_node_carries_on(home):
     node = home.add_node("Den", units={"smoke": "ug/m3"})
     node.reports(smoke=1000, for_seconds=10)
 
-    assert node.reports(smoke=None, for_seconds=30)["state"] == "alarm"
+    assert node.reports(smoke=None, for_seconds=31, every=1)["state"] == "alarm"
 
 
 def test_a_yes_in_a_self_test_counts_if_no_no_follows(home):

@@ -107,3 +107,50 @@ def test_what_is_sounding_cannot_be_removed(home):
 
     assert home.api.request("DELETE", home.siren.path).status_code == 409
     assert home.api.request("DELETE", home.path).status_code == 409
+
+
+def test_a_node_in_alarm_cannot_be_removed(home):
+    home.kitchen.burns()
+
+    assert home.api.request("DELETE", home.kitchen.path).status_code == 409
+    assert home.api.request("DELETE", home.hall.path).ok and home.siren.is_on
+
+
+def test_a_smoke_sensor_that_sinks_far_below_zero_is_no_all_clear(home):
+    home.hall.reports(for_seconds=20)
+    home.hall.reports(smoke=40, for_seconds=20)
+    home.hall.reports(smoke=-15, for_seconds=180, every=10)
+
+    assert home.siren.is_on and not home.owner.told("All clear")
+
+
+def test_a_detector_that_turns_unreadable_after_its_no_is_no_all_clear(home):
+    home.hall.states_after({"smoke_detected": True}, {"smoke_detected": False})
+    home.hall.repeats({"temperature": 21, "smoke_detected": 255}, 6, every=30)
+
+    assert home.incident["status"] == "open" and not home.owner.told("All clear")
+
+
+def test_a_smoke_sensor_that_dies_after_a_little_clean_air_is_no_all_clear(home):
+    home.hall.reports(smoke=40, for_seconds=20)
+    home.hall.reports(for_seconds=25)
+    home.hall.reports(smoke=None, for_seconds=150, every=10)
+
+    assert home.incident["status"] == "open" and not home.owner.told("All clear")
+
+
+def test_a_backlog_does_not_vouch_for_a_room_that_was_closed_by_hand(home):
+    now = home.server.time.wall()
+    home.hall.states_after({"time": now, "smoke": 31.5}, {"time": now + 1, "smoke": 31.5}, every=1)
+    home.admin("close")
+    home.hall.states_after(*({"time": now - 600 + 5 * i, "smoke": 0} for i in range(4)), every=0.2)
+
+    assert home.hall.state == "unknown"
+
+
+def test_a_room_that_is_closed_by_hand_and_still_hot_is_not_clear(home):
+    home.hall.reports()
+    home.hall.reports(temperature=90, for_seconds=15)
+    home.admin("close")
+
+    assert home.hall.reports(temperature=56, for_seconds=10)["state"] != "clear"

@@ -201,3 +201,25 @@ def test_the_reply_to_a_hush_says_what_the_sirens_did(home, sirens):
     sirens.mend()
     home.owner.replies("HUSH")
     assert home.owner.told("are hushed") and home.siren.is_off
+
+
+def test_a_hush_is_not_applied_again_to_a_later_room_after_a_restart(home):
+    home.kitchen.smoulders()
+    home.owner.replies("HUSH")
+    assert home.siren.is_off
+
+    home.hall.smoulders()
+    home.server.restart()
+    home.owner.replies("hello")
+    home.server.wait(10)
+    assert home.siren.is_on
+
+
+def test_a_hush_that_names_a_quiet_home_does_not_hush_the_contacts_other_home(home, sirens):
+    mill = Household(home.server, sirens, "Mill", home.owner.phone)
+    home.kitchen.smoulders()
+    mill.kitchen.smoulders()
+    home.admin("close")
+    home.owner.replies("HUSH Rose Cottage")
+
+    assert mill.siren.is_on

@@ -114,3 +114,47 @@ def test_a_slow_reporter_meets_the_co_windows(home, ppm, every_minutes, by_minut
     home.kitchen.reports(co=ppm, every=60 * every_minutes, for_seconds=60 * (by_minute + every_minutes))
 
     assert home.incident["kind"] == "co"
+
+
+def test_an_older_no_does_not_cancel_a_yes(home):
+    now = home.server.time.wall()
+    home.hall.states_after({"time": now, "smoke": True}, {"time": now - 10, "smoke": False}, every=1)
+    home.server.wait(150, step=50)
+
+    assert home.siren.is_on
+
+
+def test_a_resent_no_does_not_cancel_the_yes_that_followed_it(home):
+    no, yes = {"time": 1_790_000_000, "smoke": False}, {"time": 1_790_000_005, "smoke": True}
+    assert home.hall.states_after(no, yes, no) == ["clear", "alarm", "alarm"]
+
+    home.server.wait(150, step=50)
+    assert home.siren.is_on
+
+
+def test_a_sleeping_detectors_no_is_not_a_resend(home):
+    for uptime, smoke in (2, False), (3, False), (2, True), (2, False):
+        home.hall.sends({"time": uptime, "smoke": smoke}, after=30)
+    home.server.wait(900, step=150)
+
+    assert home.incidents and home.siren.is_off
+
+
+def test_a_sleeper_that_always_wakes_on_the_same_date_alarms_each_time(home):
+    woke = 1_704_067_200
+    for _ in range(2):
+        batch = [{"time": woke + 1, "temperature": 21}, {"time": woke + 2, "smoke": True}]
+        assert home.hall.sends(batch, after=5)["state"] == "alarm"
+        home.hall.sends({"time": woke + 3, "smoke": False}, after=5)
+        home.server.wait(150, step=75)
+
+
+@pytest.mark.parametrize("in_a_batch", [False, True])
+def test_a_resent_glitch_does_not_confirm_itself_under_a_clock_that_counts_from_boot(home, in_a_batch):
+    first, second, glitch, after, last = (
+        {"time": time, "temperature": 85 if time == 100 else 21, "smoke": 0} for time in range(90, 115, 5)
+    )
+    resent, between = ([glitch, after], last) if in_a_batch else (glitch, after)
+    home.hall.states_after(first, second, resent, between, resent)
+
+    assert home.incidents == []

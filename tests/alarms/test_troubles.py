@@ -169,3 +169,17 @@ def test_a_node_that_never_finishes_warming_up_is_believed_in_the_end(home):
     home.add_node("Boiler", warmup_s=120).reports(co=600, uptime=45, for_seconds=420, every=60)
 
     assert home.incident["kind"] == "co"
+
+
+def test_a_trouble_follows_its_nodes_new_name(home):
+    home.hall.sends({"temperature": 21, "smoke_detected": 255})
+    home.api.call("PATCH", home.hall.path, json={"name": "Study"})
+    home.server.wait(60)
+
+    assert not any("Hall" in problem for problem in home.problems)
+
+
+def test_much_co_during_a_warm_up_is_not_clear(home):
+    den = home.add_node("Den", warmup_s=180)
+
+    assert den.repeats({"co": 2000, "temperature": 21}, 5, every=10)[-1] != "clear"

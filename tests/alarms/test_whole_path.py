@@ -76,7 +76,6 @@ class WholePath(RuleBasedStateMachine):
         # For each room, what each sensor's last value meant, and the clock that the node keeps.
         self.rooms = {self.home.kitchen: {}, self.home.hall: {}}
         self.clocks = dict.fromkeys(self.rooms, "absent")
-        self.measures_smoke = set()
         # Dangers are keyed by (room, sensor).
         self.confirmed, self.hushed = set(), set()
         self.hushed_until = 0
@@ -109,16 +108,8 @@ class WholePath(RuleBasedStateMachine):
                 self.confirmed.discard((room, sensor))
             if meaning == "clean" and sensor == "smoke_detected":
                 self.hushed.discard((room, sensor))
-        self.forget_a_smoke_field_that_never_worked(room, {sensor: meaning for sensor, meaning, _ in parts})
         if response.ok:
             self.check_state(room, response.json())
-
-    def forget_a_smoke_field_that_never_worked(self, room, sent):
-        """`smoke` may also carry a yes or no, so the server takes a later `smoke_detected` as its mending."""
-        if sent.get("smoke", "failed") != "failed":
-            self.measures_smoke.add(room)
-        if "smoke_detected" in sent and "smoke" not in sent and room not in self.measures_smoke:
-            self.rooms[room].pop("smoke", None)
 
     def check_state(self, room, answer):
         if set(self.rooms[room].values()) & {"high", "code", "failed"} or not self.rooms[room]:

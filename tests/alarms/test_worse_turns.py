@@ -46,3 +46,38 @@ def test_a_leak_during_an_overload_is_on_the_timeline(home):
         meter.sends({"current": 60, "leakage": leakage}, after=30)
 
     assert "overloaded" in home.timeline[0] and any("leaking" in line for line in home.timeline)
+
+
+@pytest.mark.parametrize(
+    ("bad", "worse"),
+    [
+        ({"cable_temperature": 95, "current": 10}, {"cable_temperature": 400, "current": 10}),
+        ({"leakage": 400}, {"leakage": 20_000}),
+    ],
+)
+def test_an_acknowledged_circuit_fault_that_grows_is_texted_about_again(home, bad, worse):
+    circuit = home.add_node("Sockets", kind="circuit", rated_current=16, nominal_voltage=230)
+    assert circuit.repeats(bad, 3)[-1] == "alarm"
+    home.admin("ack")
+    circuit.repeats(worse, 6, every=20)
+
+    assert home.owner.told("WORSE")
+
+
+def test_hovering_at_a_step_of_severity_does_not_end_each_hush(home):
+    home.kitchen.reports(smoke=8, co=12, temperature=40.1, for_seconds=40)
+    for _ in range(3):
+        assert home.admin("hush").ok
+        home.kitchen.reports(smoke=8, co=12, temperature=39.9)
+        home.kitchen.reports(smoke=8, co=12, temperature=40.1, for_seconds=10)
+
+    assert not home.owner.told("WORSE")
+
+
+def test_a_hazard_that_has_ended_is_not_named_with_the_next(home):
+    home.hall.burns()
+    home.hall.reports(for_seconds=30)
+    home.admin("ack")
+    home.hall.reports(co=500, for_seconds=10)
+
+    assert "FIRE" not in home.owner.texts[-1]

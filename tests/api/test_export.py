@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
-from ml.datasets.logs import read_rows
 from tests.api.test_readings import NOW, SMOULDER
+from tests.support.readings import air_rows
 
 
 def export(node, folder, **params):
@@ -28,10 +28,8 @@ def test_an_export_replays_to_the_alarm_that_the_server_raised(home, tmp_path, s
 def test_an_export_spans_pages_keeps_gaps_and_takes_a_range(home, tmp_path):
     home.kitchen.posts([{"time": NOW + i, "smoke": i / 10_000, "co": None} for i in range(4500)])
 
-    assert list(read_rows(export(home.kitchen, tmp_path))) == [
-        (i, None, i / 10_000, None) for i in range(4500)
-    ]
-    assert len(list(read_rows(export(home.kitchen, tmp_path, since=NOW + 4000)))) == 500
+    assert air_rows(export(home.kitchen, tmp_path)) == [(i, None, i / 10_000, None) for i in range(4500)]
+    assert len(air_rows(export(home.kitchen, tmp_path, since=NOW + 4000))) == 500
 
 
 def exported(node, folder):
@@ -77,13 +75,19 @@ def test_a_detectors_yes_is_exported(home, tmp_path):
     home.kitchen.sends({"smoke_detected": True, "carbon_monoxide": True}, after=5)
 
     rows = exported(home.kitchen, tmp_path)
-    assert list(rows[0]) == ["time", "temperature", "smoke", "co", "smoke_detected", "carbon_monoxide"]
+    assert ",".join(rows[0]) == "time,temperature,smoke,co,smoke_detected,carbon_monoxide,humidity,gas"
     assert [(row["smoke_detected"], row["carbon_monoxide"]) for row in rows] == [
         ("false", ""),
         ("true", "true"),
     ]
-    assert [row[3] for row in read_rows(export(home.kitchen, tmp_path))] == [3, None]
+    assert [row[3] for row in air_rows(export(home.kitchen, tmp_path))] == [3, None]
 
 
 def test_a_node_without_readings_exports_its_header(home, tmp_path):
     assert export(home.kitchen, tmp_path).read_text().count("\n") == 1
+
+
+def test_a_value_that_is_too_high_is_exported_as_the_top_of_its_range(home, tmp_path):
+    home.hall.states_after(*({"smoke": smoke} for smoke in (0, 8, 120, 120, True)))
+
+    assert [row[2] for row in air_rows(export(home.hall, tmp_path))] == [0, 8, 100, 100, None]

@@ -7,12 +7,13 @@ from typer.testing import CliRunner
 
 from app.cli.main import cli
 from app.detect.room import load_detector
+from app.detect.state import DetectorState
 from app.domain.reading import Reading
 from app.recordings.loading import load_recordings
-from ml.datasets.logs import read_rows
-from ml.datasets.recording import ROOM_TESTS
+from ml.datasets.recording import ROOM_TESTS, rows_of
 from ml.models.files import SHIPPED
 from tests.api.test_readings import SMOULDER
+from tests.support.readings import air, air_rows
 
 
 def variant(no_fire_bias):
@@ -38,7 +39,9 @@ def test_a_node_is_judged_by_its_own_model_across_a_restart_just_as_in_replay(ho
     node.posts(SMOULDER[245:])
 
     detector = load_detector(model, kitchen=sensitivity == "kitchen")
-    expected = detector.judge(detector.start(), [Reading(*row.values()) for row in SMOULDER])
+    expected = detector.judge(
+        DetectorState(), [Reading(r["time"], **air(r["temperature"], r["smoke"], r["co"])) for r in SMOULDER]
+    )
     assert [r["state"] for r in node.readings] == [verdict.state for verdict in expected]
     assert [r["fire_probability"] for r in node.readings] == pytest.approx(
         [verdict.fire_probability for verdict in expected], abs=1e-4
@@ -68,7 +71,9 @@ def test_marked_incidents_export_in_the_training_format(home, tmp_path):
     )
     recordings = load_recordings(tmp_path / "own")
     assert [each.label for each in recordings] == ["cooking", "smouldering"]
-    assert recordings[0].rows == [pytest.approx(tuple(row.values()), abs=2e-3) for row in SMOULDER]
+    assert [{"time": at} | values for at, values in rows_of(recordings[0].log)] == [
+        pytest.approx(row, abs=2e-3) for row in SMOULDER
+    ]
     assert [incident["marked"] for incident in home.incidents] == ["false_alarm", "real_fire", None]
 
 
@@ -119,7 +124,7 @@ def test_the_command_compares_asks_and_rolls_back(home, tmp_path):
 
 @pytest.mark.parametrize("kind", ["smouldering", "flaming"])
 def test_a_fire_on_an_enn_node_is_exported_as_its_kind_and_compared_from_its_start(home, kind):
-    rows = list(read_rows(ROOM_TESTS / f"{kind}-foam-g5t1.csv"))
+    rows = air_rows(ROOM_TESTS / f"{kind}-foam-g5t1.csv")
     names = ("time", "temperature", "smoke", "co")
     home.add_node("Den", model="enn").posts([dict(zip(names, row, strict=True)) for row in rows])
     home.api.post(f"/v1/incidents/{home.incident['id']}/mark", was="real_fire")

@@ -4,8 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.household import Household
-
 NOW = 1_790_000_000
 with (Path(__file__).parents[2] / "ml/data/room-tests/smouldering-foam-g5t1.csv").open() as file:
     SMOULDER = [
@@ -43,7 +41,7 @@ def test_a_node_sends_in_its_own_units(home):
         (b"smoke=3", 422, "body"),
         (b"[]", 422, "body"),
         (b"[" * 100_000, 422, "body"),
-        (b'{"humidity": 40}', 422, "smoke"),
+        (b'{"pressure": 40}', 422, "smoke"),
         (b'{"smoke": "thick"}', 422, "smoke"),
         (json.dumps([{"smoke": 0}] * 5001).encode(), 413, "5,000"),
         (b'{"smoke": 0, "pad": "%s"}' % (b"x" * 2**20), 413, "1 MiB"),
@@ -144,17 +142,7 @@ def test_readings_are_read_back_by_page_and_by_time(home):
     assert home.kitchen.readings[0]["time"] == "2026-03-01T02:00:00Z"
 
 
-def test_a_node_past_its_rate_gets_429_and_others_do_not(start_server, sirens):
-    class Frozen:
-        skipped = 0
-
-        def monotonic(self):
-            return self.skipped
-
-        def wall(self):
-            return NOW + self.skipped
-
-    home = Household(start_server(time=Frozen()), sirens)
+def test_a_node_past_its_rate_gets_429_and_others_do_not(home):
     statuses = [home.kitchen.posts({"smoke": 0}).status_code for _ in range(110)]
 
     assert statuses[:100] == [200] * 100 and statuses[101:] == [429] * 9

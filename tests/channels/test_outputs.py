@@ -153,3 +153,22 @@ def test_a_finished_order_keeps_no_address_or_secret(home):
         query = "SELECT state FROM deliveries WHERE finished UNION SELECT memory FROM homes"
         stored = " ".join(connection.exec_driver_sql(query).scalars())
     assert "Landing" in stored and home.siren.secret not in stored and home.siren.hook not in stored
+
+
+def test_a_restart_during_a_sirens_test_does_not_leave_it_on(home):
+    home.api.post(f"{home.siren.path}/test")
+    home.server.restart()
+    home.server.wait(20, step=5)
+
+    assert home.siren.is_off
+
+
+def test_a_shared_siren_is_known_under_another_name_for_its_host(home, sirens):
+    mill = Household(home.server, sirens, "Mill", "+12025550150")
+    url = sirens.url.replace("127.0.0.1", "localhost") + home.siren.hook
+    mill.api.call("PATCH", mill.siren.path, json={"url": url})
+    home.kitchen.smoulders()
+    mill.kitchen.burns()
+    home.admin("hush")
+
+    assert home.siren.is_on

@@ -200,6 +200,7 @@ def test_an_mqtt_siren_without_a_broker_says_so(home):
     assert home.owner.told("Relay cannot be switched")
 
 
+@pytest.mark.real_time
 def test_an_mqtt_siren_gets_its_order_even_if_the_broker_was_away(mosquitto, start_server, sirens):
     home = Household(start_server(mqtt_url=mosquitto.url), sirens)
     siren = add(home, preset="mqtt", topic="hall/siren", on_payload='{"alarm": true}')

@@ -47,6 +47,7 @@ def test_an_alarm_text_outlives_refused_credentials(home, twilio):
     assert len(home.owner.told("FIRE")) == 1 and healthy(home)
 
 
+@pytest.mark.real_time
 def test_a_test_text_that_the_carrier_drops_has_failed_and_is_reported(home, twilio):
     twilio.undeliver(home.owner.phone, 30034)
     [result] = home.api.post(f"{home.owner.path}/test")["items"]

@@ -60,7 +60,13 @@ def test_it_asks_again_after_a_bad_answer(hearthwatch, running, sirens):
     assert result.output.count("Not usable") == 11
     assert "open sesame" not in result.output
     garage, hall = running.api.items("/v1/homes/1/nodes")
-    assert garage["units"] == {"temperature": "F", "smoke": "raw", "co": "ppm"}
+    assert garage["units"] == {
+        "temperature": "F",
+        "smoke": "raw",
+        "co": "ppm",
+        "leakage": "mA",
+        "current": "A",
+    }
     assert (garage["calibration"]["smoke"]["top"], garage["warmup_s"]) == (1023, 180)
     assert hall["mqtt"]["topic"] == "zigbee2mqtt/Hall alarm"
     assert [contact["phone"] for contact in running.api.items("/v1/homes/1/contacts")] == [PHONE]

@@ -1,16 +1,20 @@
+import json
 import subprocess
 import sys
 from copy import deepcopy
+from pathlib import Path
 
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.detect.detector import DetectorState
+from app.detect.state import DetectorState
 from app.domain.reading import Reading
+from app.ingest.state import unpack
 from app.recordings.loading import load_recordings
 from ml.datasets.recording import ROOM_TESTS
+from tests.support.readings import air, readings_of
 
 FIRES = [
     {"smoke": 8, "co": 12},
@@ -116,10 +120,13 @@ def test_a_glitch_in_the_middle_of_cooking_never_alarms(detector, cooking, glitc
     for name, readings in cooking.items():
         if (name, glitch) == ("stir-fry-g1t2.csv", {"smoke": 11}):
             continue  # Its puff would read 4, 8, 11, which is a climb and no glitch.
-        state = detector.start()
+        state = DetectorState()
         for number, reading in enumerate(readings):
-            if number % 2 == 0 and reading.smoke > 2:
-                disturbed = [msgspec.structs.replace(reading, **glitch), *readings[number + 1 : number + 8]]
+            if number % 2 == 0 and reading.values["smoke"] > 2:
+                disturbed = [
+                    Reading(reading.at, **reading.values | glitch),
+                    *readings[number + 1 : number + 8],
+                ]
                 states = [verdict.state for verdict in detector.judge(deepcopy(state), disturbed)]
                 assert "alarm" not in states, (name, reading)
             detector.judge(state, [reading])
@@ -127,11 +134,7 @@ def test_a_glitch_in_the_middle_of_cooking_never_alarms(detector, cooking, glitc
 
 @pytest.fixture(scope="module")
 def cooking():
-    return {
-        each.name: [Reading(*row) for row in each.rows]
-        for each in load_recordings(ROOM_TESTS)
-        if not each.is_fire
-    }
+    return {each.name: readings_of(each) for each in load_recordings(ROOM_TESTS) if not each.is_fire}
 
 
 def sensor(low, high):
@@ -154,10 +157,10 @@ def test_any_readings_give_sound_verdicts_however_they_are_split_and_stored(dete
     now, readings = 0.0, []
     for elapsed, *values in steps:
         now += elapsed
-        readings.append(Reading(now, *values))
-    together = detector.judge(detector.start(), readings)
+        readings.append(Reading(now, **air(*values)))
+    together = detector.judge(DetectorState(), readings)
 
-    state = detector.start()
+    state = DetectorState()
     for reading, verdict in zip(readings, together, strict=True):
         assert detector.judge(state, [reading]) == [verdict]
         state = msgspec.msgpack.decode(msgspec.msgpack.encode(state), type=DetectorState)
@@ -169,16 +172,15 @@ def test_any_readings_give_sound_verdicts_however_they_are_split_and_stored(dete
 
 
 def test_state_stored_by_the_first_release_still_opens(detector):
-    signal = [10.0, 5.0, 10.0, 20.0, 20.0, 20.0, 0.5, 12.0, 4.0, 1.0, 0.1]
-    stored = [[[], signal, []], [], ["Thick smoke.", "", True, False, 0, None], [], 0.9, None, 0.0, 0.0, 0.25]
-    state = msgspec.msgpack.decode(msgspec.msgpack.encode(stored), type=DetectorState)
-    assert (state.air.smoke.zero, state.air.smoke.noise, state.co_dose) == (0.5, 0.1, 0.25)
+    stored = json.loads((Path(__file__).parents[1] / "fixtures/5d47350/node-state.json").read_text())
+    state = unpack(msgspec.msgpack.encode(stored)).detector
+    assert (state.air.smoke.zero, state.air.smoke.noise, state.latches["co"].buildup) == (0.5, 0.1, 0.25)
     [verdict] = detector.judge(state, [Reading(15.0)])
     assert (verdict.reason, verdict.over_limit) == ("Thick smoke.", True)
 
 
 def test_serving_imports_no_training_library():
-    code = "import sys, app.detect.detector; print(*sys.modules)"
+    code = "import sys, app.detect.room; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"deap", "matplotlib", "rich", "pydantic", "ml.models.bp.training"} & set(modules.split())
 

@@ -75,7 +75,8 @@ def test_a_sustained_fast_rise_alarms(node, every, digits):
 )
 def test_ordinary_changes_of_temperature_do_not_alarm(node, temperature, every):
     node.reports(temperature=temperature, for_seconds=300, every=every)
-    assert set(node.states) == {"clear"}
+    near_the_limit = [temperature(number * every) >= 50 for number in range(len(node.states))]
+    assert node.states == ["warning" if near else "clear" for near in near_the_limit]
 
 
 @pytest.mark.parametrize("every", [1, 60, 150])

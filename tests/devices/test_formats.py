@@ -20,12 +20,12 @@ def read(format, payload, **fields):
 
 def test_tasmota_gives_the_air_and_not_the_chip_in_its_own_unit():
     payload = b'{"ESP32":{"Temperature":150},"DS18B20-1":{"Temperature":71.6},"TempUnit":"F"}'
-    assert read("tasmota", payload).temperature == 22
+    assert read("tasmota", payload).values == {"temperature": 22}
 
 
 def test_a_bare_nan_from_tasmota_costs_only_that_sensor():
-    report = read("tasmota", b'{"AM2301":{"Temperature":nan},"ANALOG":{"A0":400}}', co="ANALOG.A0")
-    assert (report.faults, report.co) == (("temperature",), 400)
+    reading = read("tasmota", b'{"AM2301":{"Temperature":nan},"ANALOG":{"A0":400}}', co="ANALOG.A0")
+    assert (reading.faults, reading.values) == (("temperature",), {"co": 400})
 
 
 def test_a_named_sensor_that_drops_out_has_failed():
@@ -43,9 +43,8 @@ def test_esphome_failed_reading(payload):
 
 
 def test_zigbee_density_is_not_obscuration_and_null_is_no_failure():
-    report = read("zigbee2mqtt", b'{"smoke":false,"smoke_density":10,"co":null,"carbon_monoxide":"ON"}')
-    assert (report.smoke, report.faults) == (None, ())
-    assert (report.extras.signs.smoke, report.extras.signs.co) == (False, True)
+    reading = read("zigbee2mqtt", b'{"smoke":false,"smoke_density":10,"co":null,"carbon_monoxide":"ON"}')
+    assert (reading.values, reading.faults) == ({"smoke_detected": False, "carbon_monoxide": True}, ())
 
 
 @pytest.mark.parametrize("topic", ["kitchen", "tele/kitchen", "tele/kitchen/SENSOR"])

@@ -1,15 +1,15 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from app.cli.main import cli
+from app.recordings.loading import load_log
+from app.recordings.logs import open_log
 from ml.datasets.tables import RecordingError
-from ml.models.circuit.cleaning import split_log
-from ml.models.circuit.logs import Log, circuit_of, is_circuit_log, read_log
-from ml.models.circuit.signals import CURRENT, Circuit
+from ml.models.circuit.cleaning import circuit_of, split_log
+from ml.models.circuit.signals import CURRENT, SIGNALS, Circuit
 
 
 @pytest.fixture
@@ -34,9 +34,13 @@ def test_a_log_is_read_as_people_save_it(log):
         "",
         "16/12/2026;17:25:00;?;120;;32",
     )
-    read = read_log(path)
-    assert read.at.tolist() == [0, 60]
-    np.testing.assert_allclose(read.values, [[10, 119.5, 2.5, 100], [np.nan, 120, np.nan, 0]], atol=1e-4)
+    read = load_log(path)
+    assert read["time"].tolist() == [0, 60]
+    np.testing.assert_allclose(
+        np.column_stack([read[name] for name in SIGNALS]),
+        [[10, 119.5, 2.5, 100], [np.nan, 120, np.nan, 0]],
+        atol=1e-4,
+    )
     assert circuit_of(read) == Circuit(6, 120)
 
 
@@ -44,14 +48,19 @@ def test_a_log_is_read_as_people_save_it(log):
     ("lines", "cause"),
     [
         (["time,current", "0,lots"], "line 2: current 'lots'"),
-        (["time,current (kW)", "0,1"], "must be in a or ma"),
+        (["time,current (kW)", "0,1"], "must be in A or mA"),
         (["time,current", "60,1", "0,1"], "earlier than"),
         (["time,current"], "no usable"),
     ],
 )
 def test_a_bad_log_is_refused_with_its_cause(log, lines, cause):
     with pytest.raises(RecordingError, match=cause):
-        read_log(log(*lines))
+        load_log(log(*lines))
+
+
+def is_circuit_log(path):
+    with open_log(path) as (node, _):
+        return node.kind == "circuit"
 
 
 def test_a_room_log_is_no_circuit_log(log):
@@ -62,11 +71,9 @@ def test_a_room_log_is_no_circuit_log(log):
 
 
 def test_cleaning_takes_lone_spikes_from_the_training_part_only():
-    values = np.full((10_000, 4), np.nan, np.float32)
-    current = values[:, CURRENT]
-    current[:] = 4
+    current = np.full(10_000, 4.0)
     current[[100, 9000]], current[200], current[300:305] = 80, np.nan, 32
-    split = split_log(Log(Path("log"), np.arange(10_000) * 60.0, values), Circuit(16))
+    split = split_log({"time": np.arange(10_000) * 60.0, "current": current}, Circuit(16))
     assert list(map(len, split)) == [7000, 1000, 2000]
     assert split.training[[100, 200, 300, 304], CURRENT].tolist() == [0.25, 0.25, 2, 2]
     assert split.test[1000, CURRENT] == 5

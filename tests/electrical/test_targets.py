@@ -1,24 +1,22 @@
 """The shipped model on simulated faults over the last fifth of a real home's log."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from msgspec.structs import astuple
 
+from app.recordings.loading import load_log
 from app.studies.circuits import NODES, judge_untouched, study_faults, study_healthy
-from ml.models.circuit.cleaning import split_log
-from ml.models.circuit.logs import circuit_of, read_log
-from ml.models.circuit.modelfile import load_circuit_model
+from ml.models.circuit.cleaning import circuit_of, split_log
 from ml.models.circuit.simulation import TRAINED_ON
+from ml.models.files import load_circuit_model
+from tests.support.public_data import public_data
 
-HOUSEHOLD = Path(__file__).parents[3] / "shared" / "data" / "electrical"
-pytestmark = pytest.mark.skipif(not HOUSEHOLD.is_dir(), reason="needs the UCI household log")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
 def log():
-    return read_log(HOUSEHOLD)
+    return load_log(public_data("electrical"), "circuit")
 
 
 @pytest.fixture(scope="module")

@@ -5,6 +5,8 @@ from app.channels import twilio as twilio_channel
 from app.demo.standin import wait_for
 from tests.support.household import Household
 
+pytestmark = pytest.mark.real_time
+
 FIRE = [{"smoke": 20}, {"smoke": 21}]
 FAULTS = ["hang", "reset", 429, 500]
 

@@ -22,6 +22,8 @@ from app.storage.arrivals import CROWD
 from app.storage.last_known import LastKnown
 from tests.support.household import Household
 
+pytestmark = pytest.mark.slow
+
 KILLS = int(os.environ.get("KILLS", 3))
 FIRE = [{"smoke": 20}, {"smoke": 21}]
 

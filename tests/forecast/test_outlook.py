@@ -1,6 +1,5 @@
 import json
 from dataclasses import asdict
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +11,7 @@ from ml.forecast import bp
 from ml.forecast.interval import interval
 from ml.forecast.outlook import outlook
 from ml.forecast.wording import report
-
-STATISTICS = Path(__file__).parents[3] / "shared" / "data" / "statistics"
+from tests.support.public_data import public_data
 
 
 def forecast(header, rows, **options):
@@ -95,10 +93,11 @@ def test_any_table_gets_a_finite_answer_inside_its_range_or_a_reason(cells):
     assert 0 <= result.low <= result.forecast <= result.high
 
 
-@pytest.mark.skipif(not STATISTICS.is_dir(), reason="the published tables are not in ../shared/data")
 @pytest.mark.parametrize("name", ["us-electrical", "korea-electrical", "china-provinces"])
 def test_published_fire_counts_are_forecast_better_than_in_the_paper(name):
-    score = outlook(name, (STATISTICS / f"{name}.csv").read_bytes(), "fires").methods["headline"]
+    score = outlook(name, (public_data("statistics") / f"{name}.csv").read_bytes(), "fires").methods[
+        "headline"
+    ]
 
     assert score.accuracy > 0.7678
     assert score.error_ratio <= 1.1

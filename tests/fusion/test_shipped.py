@@ -8,16 +8,18 @@ from copy import deepcopy
 import msgspec
 import pytest
 
-from app.detect.detector import DetectorState, load_detector
+from app.detect.room import load_detector
+from app.detect.state import DetectorState
 from app.domain.reading import Reading
 from app.recordings.scores import judge, score
 from app.studies.ordinary_air import score_ordinary_air
 from ml.models.files import SHIPPED, decode_model
 from ml.models.protocol import ModelError
+from tests.support.readings import readings_of
 
 
 def states(detector, state, start, seconds, smoke, co=0.0):
-    readings = [Reading(start + at, 22.0, smoke, co) for at in range(0, seconds, 2)]
+    readings = [Reading(start + at, temperature=22.0, smoke=smoke, co=co) for at in range(0, seconds, 2)]
     return [verdict.state for verdict in detector.judge(state, readings)]
 
 
@@ -29,16 +31,16 @@ def test_it_tells_the_room_tests_apart_without_the_fixed_limits(recordings):
 
 
 def test_a_node_is_judged_the_same_when_it_is_stored_after_every_reading(detector, recordings):
-    readings = [Reading(*row) for row in next(each for each in recordings if each.is_fire).rows]
-    state = detector.start()
-    for reading, verdict in zip(readings, detector.judge(detector.start(), readings), strict=True):
+    readings = readings_of(next(each for each in recordings if each.is_fire))
+    state = DetectorState()
+    for reading, verdict in zip(readings, detector.judge(DetectorState(), readings), strict=True):
         assert detector.judge(state, [reading]) == [verdict]
         state = msgspec.msgpack.decode(msgspec.msgpack.encode(state), type=DetectorState)
         assert len(msgspec.msgpack.encode(state.memory)) < 250
 
 
 def test_a_second_fire_is_not_taken_for_the_first_ones_decline(detector):
-    state = detector.start()
+    state = DetectorState()
     states(detector, state, 0, 300, smoke=0)
     assert states(detector, state, 300, 300, smoke=90, co=250)[-1] == "alarm"
     assert states(detector, state, 600, 22, smoke=0)[-1] == "clear"
@@ -47,7 +49,7 @@ def test_a_second_fire_is_not_taken_for_the_first_ones_decline(detector):
 
 
 def test_taking_over_from_another_model_in_steady_smoke_is_no_sudden_rise(detector):
-    state = detector.start()
+    state = DetectorState()
     states(load_detector("bp"), state, 0, 300, smoke=0)
     states(load_detector("bp"), state, 300, 600, smoke=4)
     assert set(states(detector, state, 900, 120, smoke=4)) == {"clear"}
@@ -57,12 +59,15 @@ def test_taking_over_from_another_model_in_steady_smoke_is_no_sudden_rise(detect
 def test_a_glitch_as_a_pan_starts_to_smoke_never_alarms(detector, recordings, glitch):
     for each in recordings:
         if each.name.startswith(("fried", "stir")):
-            readings = [Reading(*row) for row in each.rows]
-            onset = next(number for number, reading in enumerate(readings) if reading.smoke > 1.5)
-            state = detector.start()
+            readings = readings_of(each)
+            onset = next(number for number, reading in enumerate(readings) if reading.values["smoke"] > 1.5)
+            state = DetectorState()
             detector.judge(state, readings[:onset])
             for number in range(onset, onset + 8):
-                disturbed = [msgspec.structs.replace(readings[number], **glitch), *readings[number + 1 :][:7]]
+                disturbed = [
+                    Reading(readings[number].at, **readings[number].values | glitch),
+                    *readings[number + 1 :][:7],
+                ]
                 verdicts = detector.judge(deepcopy(state), disturbed)
                 assert "alarm" not in [verdict.state for verdict in verdicts], (each.name, number)
                 detector.judge(state, [readings[number]])

@@ -3,19 +3,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.detect.decision import FIRE, NO_FIRE
+from app.detect.room import FIRE, NO_FIRE
 from app.detect.sensitivity import LEAST_SMOKE
 from app.studies.fusion_gate import follow_smoulder, measure_savings
 from ml.features.air import SMOKE, Air
 from ml.models.fusion import fuzzy, gate
 from ml.models.fusion.window import SIZE, advance, snapshot, windows
 from ml.nn.lstm import new_lstm, run_lstm
+from tests.support.readings import air as values_of
 
 
 def window_after(rows):
     air, grid = Air(), []
     for row in rows:
-        air.observe(*row)
+        air.observe(row[0], values_of(*row[1:]))
         advance(grid, air, row[0])
     assert len(grid) == 1 + SIZE
     return air, windows(np.array([snapshot(grid, air, row[0])]))[0]

@@ -5,6 +5,8 @@ from rich.console import Console
 from ml.models.files import load_model, save_model
 from ml.models.fusion.networks import compress, forecast, log_odds
 
+pytestmark = pytest.mark.slow
+
 
 def test_numpy_and_jax_agree(jax, detector):
     from ml.nn.lstm_training import JAX

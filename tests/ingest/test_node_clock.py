@@ -3,15 +3,18 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.domain.node import Node
 from app.ingest.node_clock import NodeClock, place
-from app.ingest.parsing import Report
+from app.recordings.playback import stamped
 
 
 def places(*requests):
     """Each request is when it arrived, and its stamps. Gives the steps between the readings."""
-    timeline, found = NodeClock(), []
+    clock, found = NodeClock(), []
     for now, stamps in requests:
-        found += place(timeline, [Report(stamp, None, 0.0, None) for stamp in stamps], now)
+        readings = [stamped(Node(), stamp, {"smoke": 0.0}) for stamp in stamps]
+        place(clock, readings, now)
+        found += [reading.at for reading in readings]
     return [round(b - a, 3) for a, b in pairwise(found)]
 
 

@@ -4,18 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.ingest.parsing import UnusableError, read_reports
-from app.ingest.sensors import ERROR_CODES
+from app.domain.node import Node
+from app.domain.sensors import SENSORS
+from app.ingest.parsing import UnusableError, parse_body
 
 
 def one(body):
-    [report], _ = read_reports(body.encode(), {})
-    return report
+    [reading], _ = parse_body(body.encode(), Node())
+    return reading
 
 
 @pytest.mark.parametrize("smoke", ["12", "12.0", "1.2e1", '"12.000000"', '" 12 "'])
 def test_numbers_in_any_spelling(smoke):
-    assert one(f'{{"smoke": {smoke}}}').smoke == 12
+    assert one(f'{{"smoke": {smoke}}}').values == {"smoke": 12}
 
 
 @pytest.mark.parametrize(
@@ -35,13 +36,17 @@ def test_numbers_in_any_spelling(smoke):
     ],
 )
 def test_one_bad_value_is_a_fault_of_that_sensor_only(bad):
-    report = one(f'{{"temperature": {bad}, "co": 400}}')
+    reading = one(f'{{"temperature": {bad}, "co": 400}}')
 
-    assert (report.temperature, report.co, report.faults) == (None, 400, ("temperature",))
+    assert (reading.values, reading.faults) == ({"co": 400}, ("temperature",))
 
 
 def test_a_sensor_name_in_capitals_is_not_lost():
-    assert one('{"Temperature": 20, "SMOKE": 1, "CO": 400}').identity[:4] == (None, 20, 1, 400)
+    assert one('{"Temperature": 20, "SMOKE": 1, "CO": 400}').values == {
+        "temperature": 20,
+        "smoke": 1,
+        "co": 400,
+    }
 
 
 @pytest.mark.parametrize(
@@ -63,10 +68,11 @@ anything = st.recursive(
 @given(anything, st.sampled_from(["%/m", "%/ft", "dB/m"]))
 def test_any_json_is_read_or_refused_with_a_reason(body, unit):
     try:
-        reports, _ = read_reports(json.dumps(body).encode(), {"smoke": unit, "temperature": "F"})
+        readings, _ = parse_body(json.dumps(body).encode(), Node(units={"smoke": unit, "temperature": "F"}))
     except UnusableError as error:
         assert str(error)
     else:
-        assert reports and all(
-            r.smoke is None or -20 <= r.smoke <= 100 or r.smoke in ERROR_CODES["smoke"] for r in reports
+        smokes = [reading.values["smoke"] for reading in readings if "smoke" in reading.values]
+        assert readings and all(
+            -20 <= smoke <= 100 or smoke in SENSORS["smoke"].error_codes for smoke in smokes
         )

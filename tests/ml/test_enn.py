@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from app.detect.room import load_detector
+from app.detect.state import DetectorState
 from app.domain.reading import Reading
 from app.recordings.loading import load_recordings
 from ml.datasets.recording import ROOM_TESTS
@@ -11,6 +12,7 @@ from ml.models.enn.model import Ranges
 from ml.models.enn.training import ENN, correct, learn
 from ml.models.files import SHIPPED, decode_model, load_model
 from ml.models.protocol import ModelError
+from tests.support.readings import air
 
 
 def test_the_distance_is_the_papers_formula():
@@ -43,9 +45,9 @@ def test_training_rebuilds_the_shipped_weights():
 @pytest.mark.parametrize("temperature", [None, 22, 50])
 def test_smoke_thicker_than_any_cooking_alarms_without_the_limits(smoke, co, temperature):
     detector = load_detector("enn", limits=False)
-    clean = [Reading(at, temperature and 22, 0, co and 0) for at in range(0, 300, 5)]
-    smoky = [Reading(at, temperature, smoke, co) for at in range(300, 450, 5)]
-    assert detector.judge(detector.start(), clean + smoky)[-1].state == "alarm"
+    clean = [Reading(at, **air(temperature and 22, 0, co and 0)) for at in range(0, 300, 5)]
+    smoky = [Reading(at, **air(temperature, smoke, co)) for at in range(300, 450, 5)]
+    assert detector.judge(DetectorState(), clean + smoky)[-1].state == "alarm"
 
 
 @pytest.mark.parametrize(
@@ -54,7 +56,7 @@ def test_smoke_thicker_than_any_cooking_alarms_without_the_limits(smoke, co, tem
         ({"lower": [[0, 0, 0]]}, "sizes"),
         ({"upper": [[1, 1]] * 3}, "sizes"),
         ({"upper": [[-9, -9, -9]] * 3}, "not below"),
-        ({"inputs": ["smoke", "co", "humidity"]}, "humidity"),
+        ({"inputs": ["smoke", "co", "radon"]}, "radon"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_cause(change, cause):

@@ -1,13 +1,14 @@
 import pytest
 
 from ml.features.air import FEATURES, Air
+from tests.support.readings import air as values_of
 
 
 def features_after_a_ramp(every, room=22.0):
     air = Air()
     for at in range(0, 901, every):
         rise = max(at - 600, 0) / 300
-        air.observe(at, room + rise, 4 * rise, 6 * rise)
+        air.observe(at, values_of(room + rise, 4 * rise, 6 * rise))
     return dict(zip(FEATURES, air.features(900), strict=True))
 
 
@@ -29,20 +30,20 @@ def test_only_the_temperature_level_depends_on_how_warm_the_room_is():
 def test_the_zero_follows_days_of_drift_but_not_an_hour_of_smoke():
     air, day = Air(), 86_400
     for at in range(0, 3 * day, 60):
-        air.observe(at, None, at / day, None)
+        air.observe(at, values_of(None, at / day, None))
     assert air.smoke_level() == pytest.approx(0, abs=0.05)
     for at in range(0, 3600, 60):
-        air.observe(3 * day + at, None, 3 + 5 * at / 3540, None)
+        air.observe(3 * day + at, values_of(None, 3 + 5 * at / 3540, None))
     assert air.smoke_level() > 4.7
 
 
 def test_co_that_came_before_the_smoke_is_told_from_co_that_came_with_it():
     air = Air()
     for at in range(0, 1200, 5):
-        air.observe(at, 22, 4 * (at > 900), 10 * (at > 300) + 3 * (at > 950))
+        air.observe(at, values_of(22, 4 * (at > 900), 10 * (at > 300) + 3 * (at > 950)))
     assert (air.earlier_co(at), air.co_level(at)) == pytest.approx((10, 13), abs=0.6)
 
     # CO that has gone must not hide CO that comes later in the same smoke.
     for at in range(1200, 1800, 5):
-        air.observe(at, 22, 4, 8 * (at > 1600))
+        air.observe(at, values_of(22, 4, 8 * (at > 1600)))
     assert air.earlier_co(at) < 0.1

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.ingest.sensors import usable
-from ml.datasets.logs import RecordingError, read_rows, read_table
+from app.recordings.loading import load_log
+from ml.datasets.tables import RecordingError, read_table
+from tests.support.readings import air_rows
 
 ROWS = [(0, 21.5, 0.1, 0), (5, 22, None, 1200)]
 
@@ -37,7 +38,7 @@ def saved(tmp_path):
     ],
 )
 def test_a_log_reads_the_same_however_it_was_saved(saved, text):
-    assert list(read_rows(saved(text), usable)) == ROWS
+    assert air_rows(saved(text)) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -53,14 +54,13 @@ def test_a_log_reads_the_same_however_it_was_saved(saved, text):
     ],
 )
 def test_times_in_any_spelling_give_the_same_spacing(saved, first, second):
-    assert [row[0] for row in read_rows(saved(f"time,smoke\n{first},0\n{second},0\n"))] == [0, 5]
+    assert [row[0] for row in air_rows(saved(f"time,smoke\n{first},0\n{second},0\n"))] == [0, 5]
 
 
 def test_fahrenheit_saved_by_windows_is_still_fahrenheit(saved):
     path = saved("time,Temperature (°F)\n0,212\n", "cp1252")
-    assert list(read_rows(path, usable)) == [(0, 100, None, None)]
-    with pytest.raises(RecordingError, match="must be in C"):
-        list(read_rows(path))
+    assert air_rows(path) == [(0, 100, None, None)]
+    assert load_log(path)["temperature"].tolist() == [100]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_fahrenheit_saved_by_windows_is_still_fahrenheit(saved):
         ("time,smoke\n", "no usable sensor values"),
         ("time,smoke\n0,\n5,\n", "no usable sensor values"),
         ("smoke,co\n1,2\n", "no column for time in the header 'smoke,co'"),
-        ("time,humidity\n1,2\n", "no column for temperature, smoke or co"),
+        ("time,pressure\n1,2\n", "no column for a sensor such as temperature, smoke, co"),
         ("time,smoke,Smoke\n0,1,2\n", "2 columns are named 'smoke'"),
         ("time,co,smoke_ppm\n0,1,2\n", "'smoke_ppm' must be in %/m or %/ft or dB/m"),
         ("time (ticks),smoke\n0,1\n", "the unit must be s, ms"),
@@ -88,12 +88,12 @@ def test_fahrenheit_saved_by_windows_is_still_fahrenheit(saved):
 )
 def test_a_bad_log_is_refused_with_the_cause(saved, text, cause):
     with pytest.raises(RecordingError, match=rf"log\.csv: .*{cause}"):
-        list(read_rows(saved(text), usable))
+        air_rows(saved(text))
 
 
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(RecordingError, match=r"gone\.csv: no such file"):
-        list(read_rows(tmp_path / "gone.csv"))
+        air_rows(tmp_path / "gone.csv")
 
 
 def test_a_small_table_passes_other_columns_through(saved):
@@ -113,6 +113,6 @@ def test_any_file_gives_rows_in_order_or_a_recording_error(tmp_path_factory, row
     path.write_text("time;smoke\n" + "\n".join(map(";".join, rows)))
     times = []
     with suppress(RecordingError):
-        times.extend(row[0] for row in read_rows(path, usable))
+        times.extend(row[0] for row in air_rows(path))
     assert times == sorted(times)
     assert all(0 <= time < float("inf") for time in times)

@@ -9,12 +9,13 @@ from typer.testing import CliRunner
 import ml
 from app.cli.main import cli
 from app.detect.room import load_detector
+from app.detect.state import DetectorState
 from app.domain.reading import Reading
-from app.ingest.sensors import usable
-from app.recordings import judging
-from app.recordings.judging import replay_log
+from app.recordings.logs import open_log
+from app.recordings.playback import play
 from app.recordings.plot import MOST_POINTS, Trace
-from ml.datasets.logs import read_rows
+from app.recordings.replay import Replay
+from tests.support.readings import air, air_rows
 
 ROOM_TESTS = Path(ml.__file__).parent / "data" / "room-tests"
 FIRE, TOAST = ROOM_TESTS / "flaming-foam-g3t1.csv", ROOM_TESTS / "toast-g3t1.csv"
@@ -22,6 +23,13 @@ FIRE, TOAST = ROOM_TESTS / "flaming-foam-g3t1.csv", ROOM_TESTS / "toast-g3t1.csv
 
 def replay(*arguments):
     return CliRunner().invoke(cli, ["replay", *map(str, arguments)], env={"COLUMNS": "300"})
+
+
+def replay_log(path, detector, follow=iter, **options):
+    result = Replay(path, "room")
+    with open_log(path) as (node, readings):
+        result.follow(follow(play(node, readings, detector, **options)))
+    return result
 
 
 def lines(result):
@@ -47,11 +55,10 @@ def test_a_fire_alarms_and_toast_does_not():
     assert fire["reason"] in replay(FIRE).stdout
 
 
-def test_chunks_do_not_change_the_result(monkeypatch):
-    detector, readings = load_detector("bp"), [Reading(*row) for row in read_rows(FIRE, usable)]
-    states = [verdict.state for verdict in detector.judge(detector.start(), readings)]
-    monkeypatch.setattr(judging, "CHUNK_ROWS", 7)
-    assert replay_log(FIRE, detector).first_at("alarm") == readings[states.index("alarm")].at
+def test_chunks_do_not_change_the_result():
+    detector, readings = load_detector("bp"), [Reading(at, **air(*row)) for at, *row in air_rows(FIRE)]
+    states = [verdict.state for verdict in detector.judge(DetectorState(), readings)]
+    assert replay_log(FIRE, detector, chunk_rows=7).first_at("alarm") == readings[states.index("alarm")].at
 
 
 def test_a_bad_file_is_named_and_the_rest_are_judged(log):
@@ -112,7 +119,8 @@ def test_a_long_log_keeps_its_one_spike_in_bounded_memory(log, spacing):
     def peak_memory(rows):
         path, trace = log("time,co", [(n * spacing, 20 * (n == 4321)) for n in range(rows)]), Trace()
         tracemalloc.start()
-        replay_log(path, load_detector("bp"), trace.add)
+        replay_log(path, load_detector("bp"), trace.follow)
+        trace.fold()
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert MOST_POINTS / 2 <= len(trace.high) <= MOST_POINTS

@@ -1,7 +1,5 @@
 """The detection targets, measured as `hearthwatch evaluate` measures them."""
 
-from pathlib import Path
-
 import pytest
 
 from app.detect.room import RoomDetector, load_detector
@@ -20,8 +18,9 @@ from app.studies.threshold import best_threshold
 from ml.datasets.recording import ROOM_TESTS
 from ml.models.bp.training import BP
 from ml.models.enn.training import ENN
+from tests.support.public_data import public_data
 
-HOUSE_FIRES = Path(__file__).resolve().parents[3] / "shared" / "data" / "house-fires"
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -92,9 +91,7 @@ def test_the_kitchen_sensitivity_bears_every_harder_kitchen(detectors, enns, rec
 
 @pytest.fixture(scope="module")
 def houses():
-    if not HOUSE_FIRES.is_dir():
-        pytest.skip("the house fires are not in ../shared/data/house-fires")
-    return score_house_fires(load_detector("bp"), HOUSE_FIRES)
+    return score_house_fires(load_detector("bp"), public_data("house-fires"))
 
 
 def test_the_house_fires_are_caught_as_documented(houses):

@@ -31,6 +31,12 @@ class Node:
             answer = self.sends(CLEAN | values, after=every)
         return answer
 
+    def states_after(self, *bodies, every=5):
+        return [self.sends(body, after=every)["state"] for body in bodies]
+
+    def repeats(self, body, times, every=5):
+        return self.states_after(*[body] * times, every=every)
+
     def burns(self):
         """Smoke past the fixed limit."""
         return self.reports(smoke=20, for_seconds=10)
@@ -38,6 +44,10 @@ class Node:
     def smoulders(self, for_seconds=30):
         """A fire that the model catches below the fixed limits, so it can be hushed."""
         return self.reports(smoke=8, co=12, for_seconds=for_seconds)
+
+    @property
+    def state(self):
+        return self.server.api.call("GET", self.path)["state"]
 
     @property
     def readings(self):

@@ -17,16 +17,27 @@ ADMIN_TOKEN = "admin-token-for-tests"
 
 
 class MovableTime:
-    """Real time, plus whatever the test has skipped or stepped."""
+    """Stands still until the test skips ahead or steps the date. It starts at the real date."""
 
     def __init__(self):
         self.skipped = self.stepped = 0.0
+        self._started, self._started_on = time.monotonic(), time.time()
+
+    def elapsed(self):
+        return self.skipped
 
     def monotonic(self):
-        return time.monotonic() + self.skipped
+        return self._started + self.elapsed()
 
     def wall(self):
-        return time.time() + self.skipped + self.stepped
+        return self._started_on + self.elapsed() + self.stepped
+
+
+class RunningTime(MovableTime):
+    """Also follows real time, for a test that waits for a real timeout or for another process."""
+
+    def elapsed(self):
+        return self.skipped + time.monotonic() - self._started
 
 
 class Server:
