@@ -124,6 +124,7 @@ def test_a_siren_that_keeps_failing_is_told_once(home, sirens):
     assert home.siren.is_on and notices(home.owner)[1] == 1
 
 
+@pytest.mark.real_time
 def test_a_phone_that_cannot_be_reached_is_told_to_the_others(home, twilio):
     neighbour = home.add_contact("Neighbour", "+12025550143")
     twilio.reject(neighbour.phone, 21610)

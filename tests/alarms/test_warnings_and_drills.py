@@ -18,6 +18,7 @@ def test_light_smoke_with_heat_and_co_flat_is_at_most_a_warning(home):
     assert (home.incidents, home.siren.requests) == ([], [])
 
 
+@pytest.mark.real_time
 def test_a_home_test_goes_through_every_real_channel_marked_as_a_test(home):
     results = home.api.post(f"{home.path}/test?call=true")["items"]
 
@@ -34,6 +35,7 @@ def test_a_home_test_goes_through_every_real_channel_marked_as_a_test(home):
     assert home.siren.is_off and home.incidents == []
 
 
+@pytest.mark.real_time
 def test_one_siren_or_one_contact_can_be_tested_alone(home):
     bedroom = home.add_siren("Bedroom")
     neighbour = home.add_contact("Neighbour", "+12025550143")

@@ -95,6 +95,7 @@ def test_metrics_count_what_happens_and_name_nobody(home):
     assert "Kitchen" not in metrics
 
 
+@pytest.mark.server
 def test_the_server_does_not_import_what_it_may_never_need():
     heavy = [
         "alembic",

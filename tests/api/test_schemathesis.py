@@ -5,6 +5,8 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
+pytestmark = [pytest.mark.slow, pytest.mark.real_time]
+
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 

@@ -62,6 +62,7 @@ def test_a_home_without_twilio_is_told_and_only_the_alarm_is_loud(start_server, 
     assert channels(home) == {"push"}
 
 
+@pytest.mark.real_time
 def test_both_channels_are_told_everything(home, ntfy):
     neighbour = add(home, ntfy.address(), "+12025550143", warnings=True)
     home.api.post(f"{neighbour.path}/test")

@@ -162,6 +162,7 @@ def test_another_program_on_the_old_port_never_gets_the_token(hearthwatch, siren
     assert {request.headers.get("Authorization") for request in sirens.requests} == {None}
 
 
+@pytest.mark.real_time
 def test_its_test_goes_through_the_real_channels(hearthwatch, running, sirens, twilio):
     hearthwatch("setup", "--home", "Rose Cottage", *OWNER, "--siren", "Hall", "--siren-url", sirens.url)
     assert not sirens.requests

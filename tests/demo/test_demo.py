@@ -12,6 +12,8 @@ from app.demo.server import ServerError, ServerProcess
 from app.demo.siren import StandInSiren
 from app.demo.twilio import StandInTwilio
 
+pytestmark = pytest.mark.server
+
 
 def demo(**environment):
     return CliRunner().invoke(cli, ["demo", "--fast"], env=environment)
@@ -42,6 +44,7 @@ def test_cooking_is_quiet_and_a_fire_sounds_and_texts_without_touching_the_users
 
 
 @pytest.mark.parametrize(("kind", "missed"), [(StandInSiren, "the siren"), (StandInTwilio, "the text")])
+@pytest.mark.slow
 def test_the_demo_fails_when_a_channel_does(monkeypatch, kind, missed):
     broken = kind()
     broken.answer(500)

@@ -67,6 +67,7 @@ def test_a_fire_sounds_with_the_database_locked(radio, home, mosquitto):
     wait_for(lambda: home.incidents)
 
 
+@pytest.mark.slow
 def test_replicas_count_each_message_once_and_outlive_each_other_and_the_database(
     postgresql, mosquitto, tmp_path, twilio, sirens
 ):

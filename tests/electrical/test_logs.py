@@ -99,6 +99,7 @@ def test_a_short_log_cannot_be_evaluated(log):
     assert result.exit_code == 1 and "at least two days" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_model_trained_on_a_users_log_is_evaluated_and_replayed(log, tmp_path, monkeypatch):
     training = pytest.importorskip("ml.models.circuit.training", reason="needs the train extra")
     pytest.importorskip("sklearn", reason="needs the train extra")

@@ -235,6 +235,7 @@ def test_replicas_that_share_a_folder_each_keep_their_own_copy(tmp_path):
         assert successor.last_known.file == first.last_known.file
 
 
+@pytest.mark.server
 def test_the_process_ends_if_its_commit_loop_dies(tmp_path):
     script = (
         "from app.runtime.commit_loop import CommitLoop; CommitLoop._gather = None;"

@@ -75,6 +75,7 @@ def test_forecasts_take_turns_and_a_fire_does_not_wait_for_them(home, monkeypatc
     assert [answer.result().status_code for answer in answers] == [200, 200]
 
 
+@pytest.mark.server
 def test_the_server_does_not_import_the_forecast_until_it_is_asked_for():
     code = (
         "import sys, app.api.server; print([name for name in sys.modules if name.startswith('ml.forecast.')])"

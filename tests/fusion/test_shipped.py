@@ -98,6 +98,7 @@ def test_a_damaged_file_is_refused_when_it_is_loaded(damage):
         decode_model(json.dumps(stored).encode())
 
 
+@pytest.mark.server
 def test_a_plain_install_runs_it_and_says_what_training_needs(tmp_path):
     def hearthwatch(*arguments):
         code = "import sys; sys.modules.update(jax=None, optax=None); from app.cli.main import cli; cli()"

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from app.detect.room import FIRE, NO_FIRE
 from app.detect.sensitivity import LEAST_SMOKE
 from app.studies.fusion_gate import follow_smoulder, measure_savings
-from ml.features.air import SMOKE, Air
+from ml.features.air import PROFILES, Air
 from ml.models.fusion import fuzzy, gate
 from ml.models.fusion.window import SIZE, advance, snapshot, windows
 from ml.nn.lstm import new_lstm, run_lstm
@@ -44,8 +44,8 @@ def test_any_one_signal_opens_the_gate(signal):
 @pytest.mark.parametrize("growth", [6, 3, 1, 0.5, 0.25, 0.1])
 @pytest.mark.parametrize("interval", [30, 300])
 def test_a_smoulder_too_slow_for_the_papers_gate_opens_this_one(growth, interval):
-    drift = SMOKE.drift * 3600
-    bound = gate.BUILT_UP + SMOKE.offset
+    drift = PROFILES["smoke"].drift * 3600
+    bound = gate.BUILT_UP + PROFILES["smoke"].offset
     if growth > drift:
         bound = min(bound, gate.BUILT_UP * growth / (growth - drift))
     smoulder = follow_smoulder(growth, interval)

@@ -33,6 +33,7 @@ def own_recordings(folder, index):
     return str(folder)
 
 
+@pytest.mark.slow
 def test_training_is_seeded_and_replaces_no_model_unasked(tmp_path):
     shipped = (SHIPPED / "bp.json").read_bytes()
     results = [train(), train(), train("--seed", "1")]

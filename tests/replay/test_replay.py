@@ -115,6 +115,7 @@ def test_a_bad_option_is_named(option):
 
 
 @pytest.mark.parametrize("spacing", [1, 300])
+@pytest.mark.slow
 def test_a_long_log_keeps_its_one_spike_in_bounded_memory(log, spacing):
     def peak_memory(rows):
         path, trace = log("time,co", [(n * spacing, 20 * (n == 4321)) for n in range(rows)]), Trace()

@@ -14,6 +14,8 @@ from app.demo.standin import wait_for
 from app.runtime.readings import REQUESTS_PER_S
 from tests.support.household import Household
 
+pytestmark = pytest.mark.slow
+
 with (Path(__file__).parents[2] / "ml/data/room-tests/flaming-foam-g3t1.csv").open() as file:
     FIRE = list(csv.DictReader(file))
 BLAZE = [{"smoke": 20}, {"smoke": 21}]

@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.server import ADMIN_TOKEN
 
+pytestmark = pytest.mark.real_time
+
 
 @pytest.fixture
 def docs(home, open_page):

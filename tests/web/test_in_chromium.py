@@ -10,6 +10,8 @@ from tests.faults import outages
 from tests.support.household import Household
 from tests.support.server import ADMIN_TOKEN
 
+pytestmark = pytest.mark.real_time
+
 
 @pytest.fixture
 def signed_in(open_page, home, code):
