@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_a_warning_goes_once_to_those_who_asked_and_never_delays_the_alarm(home):
     keen = home.add_contact("Cook", "+12025550143", warnings=True)
     home.kitchen.reports(for_seconds=30)

@@ -216,6 +216,7 @@ def test_every_priority_is_one_that_apprise_knows():
             assert value in [*map(str, choices), *named], name
 
 
+@pytest.mark.server
 def test_apprise_is_loaded_before_an_alarm_but_only_if_somebody_uses_it():
     script = """
 import asyncio, sys

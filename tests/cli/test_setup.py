@@ -32,6 +32,7 @@ def test_a_home_set_up_before_the_first_start_alarms(
     wait_for(lambda: sirens.is_on and twilio.texts_to(PHONE))
 
 
+@pytest.mark.server
 def test_it_finds_a_server_on_any_port_and_prints_a_curl_line_that_works(hearthwatch, tmp_path, monkeypatch):
     process = ServerProcess(tmp_path / "data", {"HEARTHWATCH_ADMIN_TOKEN": ""})
     with process as server, monkeypatch.context() as patched:

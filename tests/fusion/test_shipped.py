@@ -73,6 +73,7 @@ def test_a_glitch_as_a_pan_starts_to_smoke_never_alarms(detector, recordings, gl
                 detector.judge(state, [readings[number]])
 
 
+@pytest.mark.slow
 def test_simulated_weeks_are_quiet_and_a_slow_fire_still_alarms_without_the_limits():
     air = score_ordinary_air(load_detector("fusion", limits=False), seed=0)
     assert (air.alarms, air.warnings) == (0, 0)

@@ -72,7 +72,7 @@ def test_a_bad_file_is_named_and_the_rest_are_judged(log):
 
 def test_a_warm_room_in_fahrenheit_is_no_fire_and_an_error_code_is_no_reading(log):
     result = replay(log("time,Temperature (°F)", [(0, 75), (10, -196.6), (20, 75), (30, 75)]))
-    assert "log.csv: No alarm\n" in result.stdout
+    assert "log.csv: No usable smoke, so a fire could be missed\n" in result.stdout
     assert "No usable temperature in 1 of 4 rows." in result.stdout
     assert "Judged without smoke" in result.stdout
 

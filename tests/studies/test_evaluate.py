@@ -49,6 +49,7 @@ def quick_plain_install(monkeypatch, tmp_path):
     monkeypatch.setattr(cost, "ROUNDS", 1)
 
 
+@pytest.mark.slow
 def test_a_plain_install_compares_what_it_can_train_and_says_what_it_cannot(quick_plain_install, tmp_path):
     (tmp_path / "a.csv").write_text("time,smoke\n100,0\n110,30\n120,30\n")
     (tmp_path / "index.csv").write_text(
@@ -65,6 +66,7 @@ def test_a_plain_install_compares_what_it_can_train_and_says_what_it_cannot(quic
     assert (tmp_path / "hearthwatch-report" / "comparison.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_the_figures_are_printed_even_if_the_report_cannot_be_written(quick_plain_install, tmp_path):
     (tmp_path / "taken").touch()
     result = evaluate("--report", "taken", "--json")

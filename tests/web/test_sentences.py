@@ -4,6 +4,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 import app.web
+from app.domain.node import Node
 from app.messages import message, render
 from app.web import history, rendering
 
@@ -12,8 +13,9 @@ def test_every_code_that_the_pages_name_is_in_the_catalogue():
     folder = Path(app.web.__file__).parent
     source = "".join(file.read_text() for file in [*folder.glob("*.py"), *folder.glob("templates/*")])
     codes = set(re.findall(r'"(page-[\w-]*\w)"', source))
-    codes |= {f"page-chart-{sensor.name}" for sensor in history.SENSORS}
-    codes |= {f"page-line-{line}" for sensor in history.SENSORS for line in sensor.limits}
+    charts = [*history.charts_of(Node()), *history.charts_of(Node(kind="circuit", rated_current=16))]
+    codes |= {"page-chart-room", "page-chart-circuit"}
+    codes |= {f"page-line-{line}" for chart in charts for line in chart.lines}
 
     assert len(codes) > 60
     assert [code for code in codes if render(message(code)) == code] == []
