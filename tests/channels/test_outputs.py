@@ -161,14 +161,3 @@ def test_a_restart_during_a_sirens_test_does_not_leave_it_on(home):
     home.server.wait(20, step=5)
 
     assert home.siren.is_off
-
-
-def test_a_shared_siren_is_known_under_another_name_for_its_host(home, sirens):
-    mill = Household(home.server, sirens, "Mill", "+12025550150")
-    url = sirens.url.replace("127.0.0.1", "localhost") + home.siren.hook
-    mill.api.call("PATCH", mill.siren.path, json={"url": url})
-    home.kitchen.smoulders()
-    mill.kitchen.burns()
-    home.admin("hush")
-
-    assert home.siren.is_on

@@ -58,6 +58,7 @@ def test_the_demo_fails_when_a_channel_does(monkeypatch, kind, missed):
     assert f"in vain for {missed}" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_demo_can_stay_up_and_be_hushed_from_the_live_page():
     command = [sys.executable, "-m", "app", "demo", "--fast", "--stay"]
     with (

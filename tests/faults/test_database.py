@@ -168,6 +168,7 @@ def test_a_home_that_someone_keeps_locked_still_escalates(home, database_url):
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 @pytest.mark.parametrize("order", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_the_server_stops_when_told_though_its_database_hangs(process, postgresql, order):
     with outages.postgresql_frozen(postgresql):
         assert process.api.request("GET", "/v1/homes").status_code == 503

@@ -31,6 +31,7 @@ def execute(page, summary, item_id=None):
     return answered.value.status
 
 
+@pytest.mark.slow
 def test_sending_the_forms_as_they_are_changes_nothing_and_raises_no_alarm(home, docs, sirens):
     push = sirens.url.replace("http", "json")
     changes = {

@@ -187,6 +187,7 @@ def test_a_links_page_that_is_out_of_date_hushes_nothing(home, open_page):
     assert home.siren.is_on
 
 
+@pytest.mark.slow
 def test_a_home_is_set_up_in_docs(server, open_page):
     page = open_page("/docs", viewport={"width": 1280, "height": 900})
     page.get_by_role("button", name="Authorize", exact=True).click()
