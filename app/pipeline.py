@@ -48,6 +48,8 @@ def judge(
     stored: Iterable[Identity] = (),
 ) -> Judged:
     """Judge one message's readings. `stored` has the earlier ones that they might repeat."""
+    if node.smoke_is_particles and "smoke" in state.health.last:
+        _rename_sensor(state, "smoke", "pm25")
     verdicts: list[Verdict] = []
     if repeats := duplicates.may_repeat(state.clock, readings):
         again, readings = duplicates.split(state, node_clock.in_order(readings), stored, now)
@@ -170,6 +172,17 @@ def rearm(state: NodeState, now: Moment) -> None:
 def restore_alarm(state: NodeState, signs: Iterable[str], reason: Text) -> None:
     """Latch an incident's alarms again, in a state that was lost. Only their own sensors can end them."""
     state.detector.latches = {name: AlarmLatch(reason) for name in signs}
+
+
+def _rename_sensor(state: NodeState, old: str, new: str) -> None:
+    """Follow a change of unit that makes a field another sensor's. Its alarm carries over."""
+    latches, signals = state.detector.latches, state.detector.air.signals
+    for name in old, old + RANGE:
+        signals.pop(name, None)
+        if (latch := latches.pop(name, None)) and latch.alarm:
+            latches[new] = AlarmLatch(latch.alarm)
+    del state.health.last[old]
+    state.health.faults.pop(old, None)
 
 
 def _can_end_alarm(state: NodeState) -> bool:

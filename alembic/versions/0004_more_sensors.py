@@ -8,7 +8,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    for name in ("humidity",):
+    for name in ("humidity", "pm25"):
         for table in ("readings", "arrivals"):
             op.add_column(table, sa.Column(name, sa.Double()))
         for measure in ("mean", "max"):

@@ -8,8 +8,8 @@ from app.api.fields import Body, Name
 from app.api.mqtt_fields import MqttSource
 from app.domain.sensors import MEASURED, NodeKind
 from app.domain.units import RAW, standard_spelling
-from app.ingest.calibration import PARTICLES_TOP
 from app.settings import ModelKind
+from ml.features.air import PARTICLES_TOP
 
 if TYPE_CHECKING:
     Units = Body

@@ -26,6 +26,13 @@ def evaluate(
     house_fires: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Also judge NIST's house fires in this folder.")
     ] = None,
+    kits: Annotated[
+        bool, typer.Option("--kits", help="Only measure bp on the kits that people can buy.")
+    ] = False,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="With --kits: also judge the public recordings in it."),
+    ] = None,
     report: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Write the comparison and its plots here.")
     ] = Path("hearthwatch-report"),
@@ -68,10 +75,13 @@ def evaluate(
     from ml.datasets.tables import RecordingError
     from ml.models.protocol import ModelError
 
-    if sum(map(bool, (house_fires, recordings, paper, enn, fusion, ranges, circuit))) > 1:
+    if sum(map(bool, (house_fires, kits, recordings, paper, enn, fusion, ranges, circuit))) > 1:
         raise typer.BadParameter(
-            "give only one of --house-fires, --recordings, --paper, --enn, --fusion, --ranges and --circuit"
+            "give only one of --house-fires, --kits, --recordings, --paper, --enn, --fusion, --ranges "
+            "and --circuit"
         )
+    if data and not (kits and data.is_dir()):
+        raise typer.BadParameter("it needs --kits, and must be a folder", param_hint="--data")
     if rated_current and not circuit:
         raise typer.BadParameter("it needs --circuit", param_hint="--rated-current")
     model, *others = models or [""]
@@ -88,6 +98,11 @@ def evaluate(
             figures, tables = _experiment(paper, seed)
         elif circuit:
             figures, tables = evaluate_circuit(circuit, layout, rated_current, model or "circuit", seed)
+        elif kits:
+            from app.studies.kit_report import build_kit_report, kit_tables
+
+            figures = kit_report = build_kit_report(data, seed, lambda step: typer.echo(step, err=True))
+            tables = kit_tables(kit_report)
         elif enn:
             figures, tables = _enn_experiment(seed)
         elif fusion:

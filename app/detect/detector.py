@@ -5,13 +5,14 @@ from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from app.detect.rules import Limit, OffScale, YesOrNo, is_testing
+from app.detect.rules import TOP, Limit, OffScale, YesOrNo, is_testing
 from app.detect.state import AlarmLatch, DetectorState
 from app.domain.hazards import HAZARDS, Hazard
 from app.domain.reading import Reading
 from app.domain.sensors import DETECTORS, NodeKind, sensors_of
 from app.domain.verdict import State, Verdict
 from app.messages import Text, message, sentences
+from ml.features.air import PARTICLES_TOP
 
 RANGE = "_range"
 """After a sensor's name, it names the signal and the latch for the share of its range."""
@@ -44,11 +45,16 @@ class RuleDetector:
         self.kind, self._hazard = kind, hazard
         self.rules = {limit.sensor: limit for limit in limits}
         self.rules |= {each.name: YesOrNo(each.name) for each in sensors if not each.units}
-        self.rules |= {each.name + RANGE: OffScale(each.name) for each in sensors if each.units}
+        self.rules |= {
+            each.name + RANGE: OffScale(each.name) for each in sensors if each.units and each.name != "pm25"
+        }
 
     def awaits_time(self, state: DetectorState) -> bool:
         return any(
-            each.unconfirmed or self._stands(state, name, each) for name, each in state.latches.items()
+            self.rules[name].fears_silence(latch, state.air.signal(name), state)
+            or self._stands(state, name, latch)
+            for name, latch in state.latches.items()
+            if name in self.rules
         )
 
     def apply_rules(self, state: DetectorState, reading: Reading) -> dict[str, float]:
@@ -57,9 +63,10 @@ class RuleDetector:
         if reading.status or state.test_since is not None:
             values = _outside_self_test(state, reading)
         if reading.shares:
-            values = values | {
-                name + RANGE: share for name, share in reading.shares.items() if name in values
-            }
+            shares = {name + RANGE: share for name, share in reading.shares.items() if name in values}
+            if shares.pop("pm25" + RANGE, 0.0) >= TOP:  # The model knows one top, for all particle sensors.
+                shares["pm25"] = max(values["pm25"], PARTICLES_TOP)
+            values = values | shares
         if latches:
             values = self._with_standing_values(state, reading, values)
         values = state.air.observe(reading.at, values)
@@ -115,7 +122,7 @@ class RuleDetector:
                 missing_for = reading.at - (signal.at or 0.0)
                 if not (reading.overdue or latch.stood_for or missing_for > rule.patience(signal)):
                     continue
-                if latch.unconfirmed:
+                if rule.fears_silence(latch, signal, state):
                     rule.assume_the_worst(latch)
                 elif self._stands(state, name, latch):
                     latch.stood_for += missing_for or _LEAST

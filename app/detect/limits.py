@@ -1,18 +1,25 @@
 """The fixed limits of a room: smoke, heat and CO."""
 
 from itertools import pairwise
-from math import log
+from math import inf, log
 
-from app.detect.rules import Limit
+from app.detect.rules import Limit, has_much_co
 from app.detect.sensitivity import COOKING_SMOKE
 from app.detect.state import AlarmLatch, DetectorState
-from ml.features.air import TRACE_OF_SMOKE
+from ml.features.air import NEAR_TOP, PLUME_FROM, TRACE_OF_SMOKE
+from ml.features.kits import LEADS
 from ml.features.signals import LONGEST_INTERVAL, Signal
 
 SMOKE_LIMIT = 12.5
 SMOKE_JUMP, LARGE_SMOKE_JUMP = 2.5, 6.0
 CLEAN_AIR = 1.5
 """In %/m above the sensor's zero."""
+
+PARTICLES_LIMIT = 15_000.0
+"""In µg/m³, for a sensor that reads so far. It is 12.5 %/m of soot."""
+LONGEST_AT_TOP = 1800.0
+"""Whatever the model makes of them, particles that stay off the scale for this long are an alarm."""
+PARTICLES_CLEAN = 500.0
 
 HEAT_LIMIT = 57.0
 RISE_LIMIT = 8.3 / 60
@@ -23,6 +30,7 @@ COOL_MARGIN = 3.0
 HEAT_JUMP, NEAR_LIMIT = 10.0, 7.0
 POWER_ON_C = 85.0
 """What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
+_WARMING = LEADS["heat"][1]
 
 CO_ALLOWED = ((30.0, 180 * 60.0), (50.0, 75 * 60.0), (100.0, 20 * 60.0), (300.0, 2 * 60.0))
 """Seconds to an alarm at each level in ppm, inside the windows of EN 50291."""
@@ -66,6 +74,42 @@ class SmokeLimit(Limit):
         return latch.unconfirmed or (latch.jumped and large)
 
 
+class ParticleLimit(Limit):
+    """Its latch also holds what the model makes of the particles."""
+
+    stands_for, is_certain = 2 * LONGEST_AT_TOP, False
+
+    def __init__(self, limited: bool = True) -> None:
+        super().__init__("pm25", PARTICLES_LIMIT if limited else inf, clean_below=PARTICLES_CLEAN)
+        self._longest = LONGEST_AT_TOP if limited else inf
+
+    def matters(self, signal: Signal) -> bool:
+        return signal.raw >= PLUME_FROM
+
+    def builds(self, signal: Signal) -> bool:
+        return signal.raw >= NEAR_TOP
+
+    def check(self, latch: AlarmLatch, signal: Signal, state: DetectorState) -> None:
+        super().check(latch, signal, state)
+        latch.over_limit |= bool(latch.alarm) and self.builds(signal) and has_much_co(state)
+
+    def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
+        latch.jumped = signal.raw >= NEAR_TOP and signal.value < PARTICLES_CLEAN
+        if min(signal.raw, signal.previous) >= NEAR_TOP:
+            latch.lasted += signal.interval
+        elif self.is_clean(signal):
+            latch.lasted = 0.0
+        if latch.lasted >= self._longest and not latch.alarm:
+            latch.sound(self.say("lasting", signal.raw))
+
+    def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
+        return True
+
+    def fears_silence(self, latch: AlarmLatch, signal: Signal, state: DetectorState) -> bool:
+        at_top = self.builds(signal) and not (state.on_change or latch.alarm or latch.stood_for)
+        return latch.unconfirmed or at_top
+
+
 class HeatLimit(Limit):
     """Also alarms on a sustained rise. Its `buildup` is how far it is ahead of the limiting rate, in °C."""
 
@@ -75,7 +119,10 @@ class HeatLimit(Limit):
         super().__init__("temperature", limit, steps=(40, 57, 100, 200))
 
     def matters(self, signal: Signal) -> bool:
-        return signal.raw >= self.steps[0] or signal.raw - signal.previous > RISE_LIMIT * signal.interval
+        raw = signal.raw
+        return (
+            raw >= 40 or raw - signal.slow >= _WARMING or raw - signal.previous > RISE_LIMIT * signal.interval
+        )
 
     def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
         rise = signal.raw - signal.previous

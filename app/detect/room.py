@@ -1,19 +1,22 @@
 """Judges a room: a model tells fire from cooking, and the fixed limits stand beside it."""
 
 from collections.abc import Sequence
+from functools import cache
 from math import inf, isnan
 from pathlib import Path
 
 from app.detect.detector import RuleDetector, log_model_failure
-from app.detect.limits import CLEAN_AIR, CoLimit, HeatLimit, SmokeLimit
+from app.detect.limits import CoLimit, HeatLimit, ParticleLimit, SmokeLimit
 from app.detect.rules import PERSISTS_FOR
-from app.detect.sensitivity import smoke_needed
+from app.detect.sensitivity import needed
 from app.detect.state import AlarmLatch, DetectorState
 from app.domain.reading import Reading
 from app.domain.verdict import Verdict
 from app.messages import message
 from ml.features.air import TRACE_OF_SMOKE, Air
+from ml.features.kits import LEADS, Kit, kit_of, level
 from ml.features.signals import MEDIUM
+from ml.models.bp.model import BpModel
 from ml.models.files import load_model
 from ml.models.protocol import Model, Prediction
 
@@ -37,33 +40,44 @@ class RoomDetector(RuleDetector):
 
     def __init__(self, model: Model, kitchen: bool = False, limits: bool = True) -> None:
         """`kitchen` waits for more smoke. `limits=False` is only for measuring a model on its own."""
+        unlimited = [SmokeLimit(inf), ParticleLimit(limited=False)]
         super().__init__(
-            "room", "fire", [SmokeLimit(), HeatLimit(), CoLimit()] if limits else [SmokeLimit(inf)]
+            "room", "fire", [SmokeLimit(), ParticleLimit(), HeatLimit(), CoLimit()] if limits else unlimited
         )
         self.model, self.name, self.kitchen = model, model.name, kitchen
+        own = model.kits if isinstance(model, BpModel) else {}
+        self.models: dict[Kit, Model] = {**_shipped_kits(), **own, "smoke": model}
+        """A model without a network for some kit leaves that to the shipped `bp`."""
 
     def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]:
         verdicts, latches, remembers = [], state.latches, self.model.memory_format
         for reading in readings:
             values = self.apply_rules(state, reading)
             if latches or remembers or state.smoke_since is not None:
-                self._consult(state, reading.at, "smoke" in values)
+                self._consult(state, reading.at, values)
             verdicts.append(self.verdict(state, _calm) if latches else _ALL_CLEAR)
         return verdicts
 
-    def _consult(self, state: DetectorState, at: float, is_new: bool) -> None:
-        """Judge the smoke, if it `is_new`. This can raise an alarm, but only clean air ends one."""
-        air = state.air
-        if not air.smoke.is_live(at) or air.smoke_level() < TRACE_OF_SMOKE:
-            state.probability, state.alert_since, state.smoke_since = 0.0, None, None
+    def _consult(self, state: DetectorState, at: float, values: dict[str, float]) -> None:
+        """Have the model judge a new value of the leading sensor. Only clean air ends what it raises."""
+        air = state.air.without_flat_co()
+        kit = kit_of(air, at)
+        sensor, asked_from = LEADS[kit]
+        if level(kit, air) < asked_from or not air.signal(sensor).is_live(at):
+            state.probability, state.alert_since, state.doubted_since, state.smoke_since = (
+                0.0,
+                None,
+                None,
+                None,
+            )
         elif state.smoke_since is None:
             state.smoke_since = at
-        if is_new and (prediction := self._ask(state, air := air.without_flat_co(), at)):
-            self._decide(prediction, state, state.latches.setdefault("smoke", AlarmLatch()), air, at)
+        model = self.models.get(kit) if sensor in values and sensor in self.rules else None
+        if model and (prediction := self._ask(model, state, air, at)):
+            self._decide(prediction, state, kit, air, at)
 
-    def _ask(self, state: DetectorState, air: Air, at: float) -> Prediction | None:
+    def _ask(self, model: Model, state: DetectorState, air: Air, at: float) -> Prediction | None:
         """Give None if there is no smoke. A model that fails is undecided, so lasting smoke still alarms."""
-        model = self.model
         if state.memory_format != model.memory_format:
             state.memory_format, state.memory = model.memory_format, []
         try:
@@ -80,37 +94,49 @@ class RoomDetector(RuleDetector):
             return None if state.smoke_since is None else UNDECIDED
         return prediction
 
-    def _decide(
-        self, prediction: Prediction, state: DetectorState, latch: AlarmLatch, air: Air, at: float
-    ) -> None:
+    def _decide(self, prediction: Prediction, state: DetectorState, kit: Kit, air: Air, at: float) -> None:
         state.probability = prediction.fire
         if prediction.fire <= NO_FIRE:
-            state.alert_since = None
+            state.alert_since = state.doubted_since = None
             return
 
-        smoke = air.smoke_level()
+        sensor, shown = LEADS[kit][0], level(kit, air)
         signs = "-".join(["heat"] * air.is_warming(at) + ["co"] * air.has_co(at))
-        needed = smoke_needed(air, at, bool(signs), self.kitchen)
-        if smoke < needed.lingering:
-            state.alert_since = None
-        elif state.alert_since is None:
-            state.alert_since = at
+        levels = needed(kit, air, at, bool(signs), self.kitchen)
+        state.alert_since = _since(state.alert_since, at, shown >= levels.lingering)
+        state.doubted_since = _since(state.doubted_since, at, shown >= levels.doubtful)
         lasted = 0.0 if state.alert_since is None else at - state.alert_since
-        counts = smoke >= needed.counting
+        counts = shown >= levels.counting
 
-        if prediction.fire >= FIRE and smoke >= needed.convinced:
+        if prediction.fire >= FIRE and shown >= levels.convinced:
             finding = _KINDS[prediction.flaming]
         elif lasted >= (PERSISTS_FOR if counts else LINGERS_FOR):
             finding = "persisting"
         elif counts and (air.smoke.fast - air.smoke.medium) / MEDIUM >= RISING:
             finding = "thickening"
-        else:
+        elif shown >= levels.warning or (
+            state.doubted_since is not None and at - state.doubted_since >= PERSISTS_FOR
+        ):
             finding = "doubtful"
-        reason = message(f"smoke-{finding}", seen=message("smoke-seen", value=round(smoke, 1), signs=signs))
+        else:
+            return
+        value = round(shown) if sensor == "pm25" else round(shown, 1)
+        reason = message(f"smoke-{finding}", seen=message(f"{sensor}-seen", value=value, signs=signs))
+        latch = state.latches.setdefault(sensor, AlarmLatch())
         if finding == "doubtful":
             latch.warning = latch.warning or reason
         elif not latch.over_limit:
             latch.sound(reason)
+
+
+def _since(start: float | None, now: float, holds: bool) -> float | None:
+    return (now if start is None else start) if holds else None
+
+
+@cache
+def _shipped_kits() -> dict[Kit, BpModel]:
+    shipped = load_model("bp")
+    return shipped.kits if isinstance(shipped, BpModel) else {}
 
 
 def load_detector(model: str | Path, kitchen: bool = False, limits: bool = True) -> RoomDetector:
@@ -121,5 +147,10 @@ def load_detector(model: str | Path, kitchen: bool = False, limits: bool = True)
 def _calm(state: DetectorState) -> Verdict:
     if not state.probability:
         return _ALL_CLEAR
-    code = "smoke-trace" if state.air.smoke_level() < CLEAN_AIR else "smoke-harmless"
-    return Verdict("clear", message(code), state.probability)
+    if not state.air.plume and state.air.smoke_level() < TRACE_OF_SMOKE:
+        return Verdict("clear", _ALL_CLEAR.message, state.probability)
+    return Verdict(
+        "clear",
+        message("smoke-watched" if state.probability > NO_FIRE else "smoke-harmless"),
+        state.probability,
+    )

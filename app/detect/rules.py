@@ -99,6 +99,10 @@ class Limit:
         """Give the seconds after which its next value is overdue."""
         return overdue_after(signal.interval)
 
+    def fears_silence(self, latch: AlarmLatch, signal: Signal, state: DetectorState) -> bool:
+        """Whether its last value is an alarm if the next stays away."""
+        return latch.unconfirmed
+
     def assume_the_worst(self, latch: AlarmLatch) -> None:
         """Alarm on unconfirmed danger, since a sensor that falls silent may have burned."""
         latch.sound(latch.alarm or message(f"{self.sensor}-silence"), over_limit=True)
@@ -156,11 +160,7 @@ class OffScale(Limit):
             latch.alarm, latch.jumped = message("off-scale-lasting", sensor=self.sensor), False
         elif self.is_clean(signal):
             latch.alarm = ""
-        # Smoke that is off the scale may be past the limit, and no toast comes with a warning for CO.
-        co = state.latches.get("co")
-        latch.over_limit = (
-            bool(latch.alarm and co and co.warning and not co.jumped) and self.sensor == "smoke"
-        )
+        latch.over_limit = bool(latch.alarm) and self.sensor == "smoke" and has_much_co(state)
 
     def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
         return False
@@ -168,3 +168,9 @@ class OffScale(Limit):
 
 def is_testing(state: DetectorState, at: float) -> bool:
     return state.test_since is not None and at - state.test_since <= LONGEST_SELF_TEST
+
+
+def has_much_co(state: DetectorState) -> bool:
+    """Whether CO has a warning. No toast comes with that, so smoke that is off the scale cannot be hushed."""
+    co = state.latches.get("co")
+    return bool(co and (co.warning or co.alarm) and not co.jumped)

@@ -94,6 +94,8 @@ class DetectorState(Struct, array_like=True, omit_defaults=True, gc=False):
     minutes: Minutes | None = None
     on_change: bool = False
     """The node reports on change, so its silence after a clean value means clean air."""
+    doubted_since: float | None = None
+    """Since when the model has been undecided about enough smoke to be worth a warning."""
 
     def rearm(self) -> list[str]:
         """Drop the latched alarms, so that only new values can alarm again. Gives the latches' names."""
@@ -105,7 +107,7 @@ class DetectorState(Struct, array_like=True, omit_defaults=True, gc=False):
                 earlier=latch.earlier,
                 stood_for=inf,
             )
-        self.probability, self.alert_since = 0.0, None
+        self.probability, self.alert_since, self.doubted_since = 0.0, None, None
         if self.minutes:
             self.minutes.cause, self.minutes.risky_for = None, 0
         return alarming

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from app.domain.sensors import MEASURED, SENSORS, NodeKind, Sensor, sensors_of
+from app.domain.units import PARTICLE_MASS
 from ml.models.circuit.signals import Circuit
 
 
@@ -47,13 +48,22 @@ class Node(msgspec.Struct, frozen=True, dict=True):
     @cached_property
     def sensors(self) -> dict[str, Sensor]:
         """Those that a node of its kind can have."""
-        return _SENSORS_BY_KIND[self.kind]
+        return _sensors(self.kind, self.smoke_is_particles)
+
+    @property
+    def smoke_is_particles(self) -> bool:
+        return self.units.get("smoke") == PARTICLE_MASS
+
+    def calibration_of(self, sensor: str) -> Calibration | None:
+        renamed = sensor == "pm25" and self.smoke_is_particles
+        return self.calibration.get(sensor) or (self.calibration.get("smoke") if renamed else None)
 
     @cached_property
     def declared(self) -> frozenset[str]:
         """The sensors that its set-up names."""
         named = {name for name, unit in self.units.items() if unit != SENSORS[name].unit}
-        return _shared(frozenset(self.sensors.keys() & {*named, *self.calibration, *self.mapped_fields}))
+        named |= {*self.calibration, *self.mapped_fields, *["pm25"] * self.smoke_is_particles}
+        return _shared(frozenset(self.sensors.keys() & named))
 
     @property
     def mapped_fields(self) -> dict[str, Any]:
@@ -66,7 +76,7 @@ class Node(msgspec.Struct, frozen=True, dict=True):
         plain = (
             name for name, each in self.sensors.items() if each.units and self.unit_of(each) == each.unit
         )
-        return _ranges(tuple(name for name in plain if name not in self.calibration))
+        return _ranges(tuple(name for name in plain if not self.calibration_of(name)))
 
     @cached_property
     def reports_on_change(self) -> bool:
@@ -74,8 +84,14 @@ class Node(msgspec.Struct, frozen=True, dict=True):
 
 
 # Most nodes are alike, so they share what is worked out from their set-up.
-_SENSORS_BY_KIND = {kind: sensors_of(kind) for kind in ("room", "circuit")}
 _shared = cache(frozenset[str])
+
+
+@cache
+def _sensors(kind: NodeKind, smoke_is_particles: bool) -> dict[str, Sensor]:
+    return {
+        name: each for name, each in sensors_of(kind).items() if name != "smoke" or not smoke_is_particles
+    }
 
 
 @cache

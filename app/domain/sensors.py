@@ -4,7 +4,7 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from app.domain.hazards import Hazard
-from app.domain.units import RAW
+from app.domain.units import PARTICLE_MASS, RAW
 
 NodeKind = Literal["room", "circuit"]
 
@@ -67,7 +67,7 @@ _TABLE = (
         "smoke",
         "room",
         "fire",
-        ("%/m", "%/ft", "dB/m", "ug/m3", RAW),
+        ("%/m", "%/ft", "dB/m", PARTICLE_MASS, RAW),
         -20,
         100,
         clean_below=1.5,
@@ -96,6 +96,16 @@ _TABLE = (
     Sensor("carbon_monoxide", "room", "co", clean_below=1, column="co_detected"),
     Sensor("humidity", "room", None, ("%",), 0, 100, optional=True, headings=("relative_humidity", "rh")),
     Sensor("gas", "room", "gas", clean_below=1),
+    Sensor(
+        "pm25",
+        "room",
+        "fire",
+        (PARTICLE_MASS,),
+        high=100_000,
+        clean_below=150,
+        stuck_above=50,
+        headings=("pm2_5", "pm_2_5", "particles"),
+    ),
     Sensor(
         "leakage",
         "circuit",

@@ -1,11 +1,10 @@
 """The units that sensors send, and how each is turned into the one that is stored."""
 
 from collections.abc import Callable
-from math import expm1
 
 FEET_PER_METRE = 3.28084
-SOOT_M2_PER_UG = 8.7e-6
-"""How much light flaming soot stops. Smouldering smoke stops about half as much, so this errs high."""
+PARTICLE_MASS = "ug/m3"
+"""`smoke` in this unit is the same as `pm25`."""
 RAW = "raw"
 """Counts from an analogue input, which mean nothing without a calibration."""
 
@@ -14,7 +13,6 @@ CONVERSIONS: dict[tuple[str, str], Callable[[float], float]] = {
     ("K", "C"): lambda kelvin: kelvin - 273.15,
     ("%/ft", "%/m"): lambda percent: 100 * (1 - max(1 - percent / 100, 0) ** FEET_PER_METRE),
     ("dB/m", "%/m"): lambda decibels: 100 * (1 - 10 ** (-decibels / 10)),
-    ("ug/m3", "%/m"): lambda mass: -100 * expm1(-SOOT_M2_PER_UG * mass),
     ("mA", "A"): lambda milliamps: milliamps / 1000,
     ("A", "mA"): lambda amps: amps * 1000,
 }
@@ -23,7 +21,7 @@ CONVERSIONS: dict[tuple[str, str], Callable[[float], float]] = {
 SPELLINGS = {unit.lower(): unit for pair in CONVERSIONS for unit in pair} | {
     **dict.fromkeys(("°c", "degc", "celsius"), "C"),
     **dict.fromkeys(("°f", "degf", "fahrenheit"), "F"),
-    **dict.fromkeys(("µg/m³", "µg/m3", "μg/m³", "μg/m3"), "ug/m3"),
+    **dict.fromkeys(("µg/m³", "µg/m3", "μg/m³", "μg/m3", "ug/m³"), PARTICLE_MASS),
     **dict.fromkeys(("%rh", "rh"), "%"),
     "kelvin": "K",
     "%obs/m": "%/m",

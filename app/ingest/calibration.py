@@ -6,7 +6,6 @@ from app.domain.node import Calibration, Node
 from app.domain.sensors import ALL_ONES, Sensor
 from app.domain.units import CONVERSIONS, RAW
 
-PARTICLES_TOP = 1000.0
 UNPLUGGED_BELOW = 0.1
 """A raw sensor under this share of its own clean-air value has lost a wire or its heater."""
 _NONE = Calibration()
@@ -20,9 +19,8 @@ def convert(node: Node, sensor: Sensor, sent: float) -> tuple[float | None, floa
     >>> convert(node, SENSORS["smoke"], 700), convert(node, SENSORS["temperature"], -127)
     ((12.5, 0.5), (None, None))
     """
-    unit, own = node.unit_of(sensor), node.calibration.get(sensor.name, _NONE)
-    top = own.top or (PARTICLES_TOP if unit == "ug/m3" else None)
-    zero, scale = own.zero or 0.0, own.scale or 1.0
+    unit, own = node.unit_of(sensor), node.calibration_of(sensor.name) or _NONE
+    zero, scale, top = own.zero or 0.0, own.scale or 1.0, own.top
     sent = abs(sent) if sensor.signless else sent
     if (sent == inf or sent in ALL_ONES) and not (top and sent <= top):
         return min(sent, max(ALL_ONES)), None

@@ -9,6 +9,7 @@ from msgspec import Struct
 from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.sensors import DETECTORS, LOWEST_ERROR_CODE, SENSORS
+from app.ingest.heater import HeaterCycle
 from app.ingest.parsing import WHOLE_MESSAGE
 from app.messages import Message, message
 from ml.features.air import Air
@@ -58,6 +59,7 @@ class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
     counts: dict[str, float] = {}
     """The recent average of each sensor that sends raw counts."""
     faulted_at: float = 0.0
+    heater: HeaterCycle | None = None
 
     @property
     def has_detector(self) -> bool:
@@ -99,6 +101,10 @@ def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None
         values = reading.values
     judged = _without_cold_co(health, reading, node.warmup_s) if node.warmup_s else reading
 
+    if "co" in reading.counts and "co" in judged.values:
+        health.heater = health.heater or HeaterCycle(at)
+        judged = health.heater.settle(judged)
+
     usual = not (health.faults or reading.faults or reading.unreadable) and len(values) == len(known)
     for name, value in values.items():
         last = known.get(name)
@@ -113,10 +119,14 @@ def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None
             usual = False
     if not (usual and values and node.declared <= values.keys()):
         _find_faults(health, node, reading, rarely)
-    if judged is not reading and values.get("co", 0) >= SENSORS["co"].clean_below:
+    if (
+        judged is not reading
+        and "co" not in judged.values
+        and values.get("co", 0) >= SENSORS["co"].clean_below
+    ):
         health.faults["co"] = "warming"
     if reading.status or reading.counts:
-        _note_status(health, reading)
+        _note_status(health, judged)
     return judged
 
 

@@ -111,6 +111,9 @@ def yes_or_no(sent: object) -> float | None:
 def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> None:
     if sensor := node.sensors.get(name):
         _parse_sensor(reading, node, sensor, sent)
+    elif name == "smoke" and node.smoke_is_particles:
+        is_answer = _number(sent) is None and yes_or_no(sent) is not None
+        _parse_sensor(reading, node, SENSORS["smoke" if is_answer else "pm25"], sent)
     elif name == "time":
         reading.stamp = _stamp(sent)
     elif name in SENSORS and yes_or_no(sent):

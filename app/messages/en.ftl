@@ -24,6 +24,7 @@ sensor-name =
     { $sensor ->
         [message] node
         [co] CO sensor
+        [pm25] particle sensor
         [cable_temperature] cable temperature sensor
         [smoke_detected] smoke detector
         [carbon_monoxide] CO detector
@@ -66,15 +67,17 @@ off-scale-lasting =
         [co] Carbon monoxide
        *[other] Smoke
     } has stayed above what the sensor can measure.
-smoke-trace = A trace of smoke, but it does not look like a fire.
+smoke-watched = Some smoke, too little to call a fire so far.
 smoke-harmless = Some smoke, but it does not look like a fire.
-smoke-seen =
-    { $signs ->
-        [heat] Smoke at { $value } %/m, with rising heat,
-        [co] Smoke at { $value } %/m, with carbon monoxide,
-        [heat-co] Smoke at { $value } %/m, with rising heat and carbon monoxide,
-       *[none] Smoke at { $value } %/m
-    }
+signs = { $signs ->
+    [heat] , with rising heat,
+    [co] , with carbon monoxide,
+    [heat-co] , with rising heat and carbon monoxide,
+   *[none] { "" }
+}
+smoke-seen = Smoke at { $value } %/m{ signs }
+pm25-seen = Smoke at { $value } ug/m3 or more{ signs }
+temperature-seen = A rise of { $value } C
 smoke-doubtful = { $seen } could be cooking or the start of a fire.
 smoke-flaming = { $seen } looks like a flaming fire.
 smoke-smouldering = { $seen } looks like a smouldering fire.
@@ -85,6 +88,11 @@ smoke-limit = Thick smoke: { $value } %/m, and the limit is { $limit }.
 smoke-once = One reading showed smoke at { $value } %/m. Waiting for the next.
 smoke-jump = Smoke has jumped to { $value } %/m.
 smoke-silence = The sensor reported thick smoke and then fell silent. It may have burned.
+pm25-limit = Thick smoke: { $value } ug/m3.
+pm25-once = One reading showed smoke at { $value } ug/m3. Waiting for the next.
+pm25-jump = Smoke has jumped to { $value } ug/m3.
+pm25-lasting = Smoke has stayed above what the sensor can measure.
+pm25-silence = { smoke-silence }
 temperature-limit = Extreme heat: { $value } C, and the limit is { $limit }.
 temperature-once = One reading showed extreme heat ({ $value } C). Waiting for the next.
 temperature-near = The room is at { $value } C, close to the limit of { $limit }.
@@ -351,6 +359,7 @@ page-value = { $sensor ->
     }
 page-chart = { $sensor ->
     [co] Carbon monoxide
+    [pm25] Particles
     [cable_temperature] Cable
    *[other] { CAPITAL($sensor) }
 }

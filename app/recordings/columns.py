@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from app.domain.sensors import SENSORS, NodeKind, Sensor, sensors_of
 from app.domain.units import CONVERSIONS, RAW, SPELLINGS, standard_spelling
-from app.ingest.calibration import PARTICLES_TOP
 from app.recordings.layout import Layout
 from app.recordings.log_clock import SECONDS_PER, LogClock
 from ml.datasets.cells import number, split_unit
 from ml.datasets.tables import Heading, RecordingError, Table, unit_name
+from ml.features.air import PARTICLES_TOP
 
 ADVICE = "Say which column is which, such as --column smoke=field2 --column time=when"
 

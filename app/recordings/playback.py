@@ -36,7 +36,7 @@ def play(
     for reading in readings:
         stamp = reading.stamp or 0.0
         gap = 0.0 if previous is None else stamp - previous
-        if gap > SHORTEST_WAIT and gap > overdue_after(period):
+        if gap > SHORTEST_WAIT and (node.reports_on_change or gap > overdue_after(period)):
             yield from _judge(node, state, chunk, detector)
             state.clock.period = period
             yield from _wait(node, state, detector, stamp)
@@ -49,9 +49,11 @@ def play(
     yield from _judge(node, state, chunk, detector)
 
 
-def play_log(log: Log, detector: Detector, chunk_rows: int = CHUNK_ROWS) -> Iterator[Step]:
-    """Judge a log that is in the usual units."""
-    node = Node(kind=detector.kind)
+def play_log(
+    log: Log, detector: Detector, chunk_rows: int = CHUNK_ROWS, node: Node | None = None
+) -> Iterator[Step]:
+    """Judge a log that is in the node's units, or else in the usual ones."""
+    node = node or Node(kind=detector.kind)
     return play(node, (stamped(node, *row) for row in rows_of(log)), detector, chunk_rows)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from app.detect.detector import Detector
+from app.domain.node import Node
 from app.recordings.playback import play_log
 from ml.datasets.recording import Log, Recording, column
 
@@ -19,6 +20,7 @@ class Outcome(Struct):
     alarm_at_s: float | None
     smoke_at_alarm: float | None
     """The most that had been read by then, in %/m."""
+    warned: bool = False
 
 
 class Score(Struct):
@@ -34,22 +36,37 @@ class Score(Struct):
     median_seconds_smouldering: float | None
     """From the start of the recording."""
     false_alarm_interval: tuple[float, float]
+    warnings: int = 0
+    """How many of the harmless recordings gave a warning."""
 
 
-def first_alarm(detector: Detector, log: Log, fire_only: bool = False) -> float | None:
+def first_alarm(
+    detector: Detector, log: Log, fire_only: bool = False, node: Node | None = None
+) -> float | None:
     """Give the time of the first alarm on a node that starts with this log."""
-    for at, _, verdict in play_log(log, detector, chunk_rows=16):
-        if verdict.state == "alarm" and ("fire" in verdict.hazards or not fire_only):
-            return at
-    return None
+    return _first_alarm(detector, log, fire_only, node)[0]
 
 
-def judge(detector: Detector, recording: Recording) -> Outcome:
-    """Judge a recording. Only a fire alarm catches a fire, but an alarm of any kind is a false one."""
-    alarm_at, log = first_alarm(detector, recording.log, fire_only=recording.is_fire), recording.log
+def judge(
+    detector: Detector, recording: Recording, sensed: Log | None = None, node: Node | None = None
+) -> Outcome:
+    """Judge a recording, or what a `node` `sensed` of it. Only a fire alarm catches a fire."""
+    log = recording.log
+    alarm_at, warned = _first_alarm(detector, sensed or log, recording.is_fire, node)
     smoke = column(log, "smoke")[log["time"] <= (-1 if alarm_at is None else alarm_at)]
     thickest = float(np.nanmax(smoke)) if np.isfinite(smoke).any() else None
-    return Outcome(recording.name, recording.label, recording.is_fire, alarm_at, thickest)
+    return Outcome(recording.name, recording.label, recording.is_fire, alarm_at, thickest, warned)
+
+
+def _first_alarm(
+    detector: Detector, log: Log, fire_only: bool, node: Node | None
+) -> tuple[float | None, bool]:
+    warned = False
+    for at, _, verdict in play_log(log, detector, 16, node):
+        warned = warned or verdict.state == "warning"
+        if verdict.state == "alarm" and ("fire" in verdict.hazards or not fire_only):
+            return at, warned
+    return None, warned
 
 
 def score(outcomes: Sequence[Outcome]) -> Score:
@@ -78,6 +95,7 @@ def score(outcomes: Sequence[Outcome]) -> Score:
         median_seconds_flaming=_median(seconds("flaming")),
         median_seconds_smouldering=_median(seconds("smouldering")),
         false_alarm_interval=confidence_interval(len(false_alarms), harmless),
+        warnings=sum(each.warned for each in outcomes if not each.is_fire),
     )
 
 

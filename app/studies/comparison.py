@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from app.recordings.scores import Score
+from app.studies.house_fires import house_table
 from app.studies.plots import draw_comparison
 from app.studies.report import THRESHOLD, Report
 from app.studies.sheets import Sheet, figure
@@ -24,7 +25,7 @@ def comparison_tables(report: Report) -> Iterator[Sheet]:
     yield _cheap_sensor_table(report.cheap_sensors)
     yield _kitchen_table(report.kitchens)
     if report.house_fires:
-        yield _house_table(report)
+        yield house_table("Detector", report.house_fires)
     yield _air_table(report)
     yield Sheet(
         "Cost of judging a reading, in microseconds",
@@ -74,22 +75,6 @@ def _kitchen_table(scores: Mapping[str, Mapping[str, Score]]) -> Sheet:
         ("Detector", *scores[THRESHOLD], "Fires caught"),
         [(name, *cells(each)) for name, each in scores.items()],
         "False alarms under each change. The fires are altered in the same ways, and counted together.",
-    )
-
-
-def _house_table(report: Report) -> Sheet:
-    return Sheet(
-        "House fires, never trained on",
-        ("Detector", "Caught", "Oil, before it ignites", "Flaming, by the first photoelectric alarm"),
-        [
-            (
-                name,
-                f"{each.caught}/{len(each.fires)}",
-                f"{each.oil_before_flames}/{each.oil}",
-                f"{each.flaming_by_photoelectric}/{each.flaming}",
-            )
-            for name, each in report.house_fires.items()
-        ],
     )
 
 

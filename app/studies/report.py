@@ -21,6 +21,7 @@ from app.studies.room_tests import (
 )
 from app.studies.threshold import best_threshold
 from ml.datasets.recording import ROOM_TESTS, Recording
+from ml.models.bp.training import BpRecipe
 from ml.models.files import shipped_models
 from ml.models.protocol import ModelError
 from ml.models.recipes import RECIPES, load_recipe
@@ -64,6 +65,8 @@ def build_report(house_fires: Path | None, seed: int, starting: Callable[[str], 
         except ModelError as error:
             report.left_out.append(f"{name} is left out of the room tests and their alterations. {error}")
             continue
+        if isinstance(recipe, BpRecipe):
+            recipe = recipe._replace(kits=("smoke",))  # The other kits have a report of their own.
         detectors = train_without_each_group(recipe, recordings, seed, starting)
         starting(f"Judging {name}")
         _add_room_tests(report, name, detectors, recordings)

@@ -10,19 +10,23 @@ from app.domain.reading import Reading
 from app.domain.sensors import NodeKind
 from app.domain.verdict import Verdict
 from ml.datasets.recording import Recording
+from ml.features.air import NEAR_TOP
 
 _ALARM, _CLEAR = Verdict("alarm", "Smoke.", 1.0, ("fire",)), Verdict("clear", "No smoke.")
 
 
 class Threshold(NamedTuple):
-    """Alarms on any one reading with more smoke than this."""
+    """Alarms on any one reading with more smoke than this, or with a particle sensor at its top."""
 
     smoke: float
     name: str = "threshold"
     kind: NodeKind = "room"
 
     def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]:
-        return [_ALARM if reading.values.get("smoke", 0.0) > self.smoke else _CLEAR for reading in readings]
+        return [_ALARM if self._is_passed(reading.values) else _CLEAR for reading in readings]
+
+    def _is_passed(self, values: dict[str, float]) -> bool:
+        return values["smoke"] > self.smoke if "smoke" in values else values.get("pm25", 0.0) >= NEAR_TOP
 
     def awaits_time(self, state: DetectorState) -> bool:
         return False

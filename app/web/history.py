@@ -51,6 +51,7 @@ def charts_of(node: Node) -> tuple[Chart, ...]:
     if node.kind == "room":
         lines = {
             "smoke": {"limit": limits.SMOKE_LIMIT},
+            "pm25": {},
             "temperature": {"limit": limits.HEAT_LIMIT},
             "co": {"warning": limits.CO_FLOOR, "limit": limits.CO_LIMIT},
             PROBABILITY: {"unsure": room.NO_FIRE, "fire": room.FIRE},

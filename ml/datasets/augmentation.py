@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.datasets.recording import Log, column
+from ml.nn.network import Array
 
 
 class Augmentation(NamedTuple):
@@ -36,6 +37,8 @@ class Augmentation(NamedTuple):
     """The thermometer's resolution."""
     has_temperature: bool = True
     has_co: bool = True
+    shower_at: float | None = None
+    """When a shower starts. It fills the room with droplets, warms it, and brings it near saturation."""
 
     def apply(self, log: Log, random: np.random.Generator) -> Log:
         at, temperature, smoke, co = (column(log, name) for name in ("time", "temperature", "smoke", "co"))
@@ -58,9 +61,33 @@ class Augmentation(NamedTuple):
             "smoke": smoke + plume + noise[1],
             "co": co + noise[2] if self.has_co else at * np.nan,
         }
+        if "humidity" in log:  # Warmer air holds more water.
+            altered["humidity"] = log["humidity"] * np.exp(-0.06 * self.heat_per_smoke * fumes)
+        if self.shower_at is not None:
+            altered = _steamed(altered, self.shower_at, random)
         kept, due = [], -inf
         for row, time in enumerate(at.tolist()):
             if time >= due:
                 kept.append(row)
                 due = time + self.interval
         return {name: values[kept] for name, values in altered.items()}
+
+
+def _steamed(log: Log, start: float, random: np.random.Generator) -> Log:
+    """Add a shower of 5 to 15 minutes. No recording of one was found, so its figures are assumed."""
+    since, length = (log["time"] - start).clip(0), random.uniform(300, 900)
+
+    def built(seconds: float) -> Array:
+        share: Array = -np.expm1(-since.clip(max=length) / seconds) * np.exp(-(since - length).clip(0) / 400)
+        return share
+
+    humidity = column(log, "humidity")
+    humidity = humidity + (random.uniform(92, 100) - np.nanmedian(humidity[:10])) * built(
+        random.uniform(30, 90)
+    )
+    return log | {
+        "humidity": humidity.clip(max=100),
+        "temperature": log["temperature"] + random.uniform(1, 5) * built(random.uniform(150, 400)),
+        # Droplets last only in air that is close to saturation.
+        "pm25": random.uniform(1200, 4000) * ((np.nan_to_num(humidity) - 75) / 20).clip(0, 1) ** 2,
+    }

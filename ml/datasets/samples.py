@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.datasets.augmentation import Augmentation
-from ml.datasets.recording import FIRES, Log, Recording, rows_of
-from ml.features.air import FEATURES, TRACE_OF_SMOKE, Air
+from ml.datasets.recording import FIRES, Log, Recording, column, rows_of
+from ml.features.air import TRACE_OF_SMOKE, Air
+from ml.features.kits import ALL_FEATURES, all_features
 from ml.nn.network import Array
 
 FIRE_FROM = 2.0
@@ -18,7 +19,7 @@ FULL_FIRE = 13.0
 """Past this much smoke the fixed limit has taken over."""
 THICKEST_COOKING = 9.0
 """Thicker smoke is never taught as harmless, whatever its label."""
-COPIES = 120
+COPIES = 80
 ROWS_COPIED = 100_000
 """A long recording gets fewer copies, to about this many rows."""
 SUDDEN_READINGS, SUDDEN_REPEATS = 4, 5
@@ -32,7 +33,7 @@ class Samples(NamedTuple):
     """One-hot rows of flaming, smouldering and no fire."""
 
     def columns(self, names: Sequence[str]) -> Array:
-        return self.features[:, [FEATURES.index(name) for name in names]]
+        return self.features[:, [ALL_FEATURES.index(name) for name in names]]
 
 
 Reader = Callable[[Log, bool], Iterator[list[float]]]
@@ -53,21 +54,32 @@ def smoky_readings(log: Log, is_fire: bool) -> Iterator[list[float]]:
         if is_fire and smoke > FULL_FIRE:
             return
         if has_clear_label(smoke, is_fire):
-            yield air.features(at)
+            yield all_features(air.without_flat_co(), at)
 
 
 def draw_samples(
     recordings: Sequence[Recording], count: int, random: np.random.Generator, read: Reader = smoky_readings
 ) -> Samples:
-    """Draw evenly from every recording that has smoke in it, however long or short it is."""
-    pools = [(recording, pool) for recording in recordings if len(pool := _pool(recording, random, read))]
+    """Draw samples for the smoke kit from the recordings and their augmented copies."""
+    with_smoke = (recording for recording in recordings if "smoke" in recording.log)
+    return draw_evenly([(each, _pool(each, random, read)) for each in with_smoke], count, random)
+
+
+def draw_evenly(
+    pools: Sequence[tuple[Recording, Array]],
+    count: int,
+    random: np.random.Generator,
+    fire_share: float = FIRE_SHARE,
+) -> Samples:
+    """Draw evenly from every recording that has samples, however long or short it is."""
+    pools = [(recording, pool) for recording, pool in pools if len(pool)]
     fires = sum(recording.is_fire for recording, _ in pools)
     if fires in (0, len(pools)):
         missing = "without a fire" if fires else "of a fire"
         raise ValueError(f"Training needs at least one recording {missing} that has smoke in it.")
     features, classes = [], []
     for recording, pool in pools:
-        share = FIRE_SHARE / fires if recording.is_fire else (1 - FIRE_SHARE) / (len(pools) - fires)
+        share = fire_share / fires if recording.is_fire else (1 - fire_share) / (len(pools) - fires)
         drawn = random.choice(pool, min(ceil(count * share), len(pool)), replace=False)
         features.append(drawn)
         classes += [recording.target] * len(drawn)
@@ -75,10 +87,13 @@ def draw_samples(
 
 
 def _pool(recording: Recording, random: np.random.Generator, read: Reader) -> Array:
+    recording = recording._replace(
+        log={n: column(recording.log, n) for n in ("time", "temperature", "smoke", "co")}
+    )
     features = list(read(recording.log, recording.is_fire))
     smoky = len(features)
     for _ in range(min(COPIES, ROWS_COPIED // len(recording.log["time"]) + 1)):
-        augmentation = _some_augmentation(recording.label, random)
+        augmentation = some_augmentation(recording.label, random)
         readings = read(augmentation.apply(recording.log, random), recording.is_fire)
         if augmentation.sudden:
             # Its first readings are what matters, and they are too few to weigh much unless repeated.
@@ -89,7 +104,7 @@ def _pool(recording: Recording, random: np.random.Generator, read: Reader) -> Ar
     return np.array(features)
 
 
-def _some_augmentation(label: str, random: np.random.Generator) -> Augmentation:
+def some_augmentation(label: str, random: np.random.Generator) -> Augmentation:
     """Another plausible node and room."""
 
     def sometimes(chance: float, low: float, high: float) -> float:
@@ -115,8 +130,11 @@ def _some_augmentation(label: str, random: np.random.Generator) -> Augmentation:
             hob_co=ppm,
             hob_builds=(lit, lit + 10 ** random.uniform(1.5, 2.8)),
         )
+    elif label not in FIRES and random.random() < 0.2:  # A hob's CO that is still building as the pan smokes.
+        builds = random.uniform(-200, 50), random.uniform(500, 1800)
+        augmentation = augmentation._replace(hob_co=random.uniform(4, 16), hob_builds=builds)
     if label not in FIRES:
-        return augmentation._replace(puff=sometimes(0.5, 2, 9))
+        return augmentation._replace(puff=sometimes(0.5, 2, 9), smoke_gain=random.uniform(0.9, 1.4))
     if random.random() < 0.3:
         return _nearer_fire(augmentation, random)
     if random.random() < 0.15:

@@ -10,11 +10,16 @@ PROFILES = {
     "temperature": SensorProfile(step=0.25),
     "smoke": SensorProfile(step=0.6, first_offset=1.0, offset=4.0, drift=0.25 / 3600),
     "co": SensorProfile(step=1.5, first_offset=3.0, offset=15.0, drift=2.0 / 3600),
+    "pm25": SensorProfile(step=300.0),
+    "humidity": SensorProfile(step=3.0),
 }
 """For the sensors whose glitches and drift must be kept from the models. Any other is followed as it is."""
 
 TRACE_OF_SMOKE = 1.0
 """In %/m. With less there is nothing for a model to judge."""
+PARTICLES_TOP = 1000.0
+"""In µg/m³, which is under 1 %/m. Most particle sensors end here, so more means no more than this."""
+PLUME_FROM, PLUME_UNTIL, NEAR_TOP = 300.0, 200.0, 900.0
 SOME_WARMING, SOME_CO = 0.07, 0.7
 FLAT_CO = 0.002
 PLAIN_CO = 5.0
@@ -44,12 +49,22 @@ LABORATORY_INPUTS = FEATURES[1:15]
 """Those of heat, smoke and CO. The temperature itself is left out, or a model would learn the weather."""
 
 
+class Plume(Struct, array_like=True, gc=False):
+    """Smoke or particles above the background, and how the other sensors stood as they came."""
+
+    since: float
+    before: dict[str, tuple[float, float]]
+    """Each signal's medium and slow averages."""
+    topped_at: float | None = None
+
+
 class Air(Struct, array_like=True, omit_defaults=True, gc=False):
     """What a node has sensed of late. It is stored: add fields only at the end, with defaults."""
 
     signals: dict[str, Signal] = {}
     co_before_smoke: float = 0.0
     """A gas hob's CO is there before the pan smokes, whereas a fire's grows with its smoke."""
+    plume: Plume | None = None
 
     def signal(self, name: str) -> Signal:
         return self.signals.get(name, _ABSENT)
@@ -75,11 +90,23 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         for name, value in values.items():
             signal = signals.get(name) or signals.setdefault(name, Signal())
             signal.follow(at, value, PROFILES.get(name, _PLAIN))
-        if "co" in values:
-            smoke, co = signals.get("smoke", _ABSENT), signals["co"].medium
-            if smoke.fast - smoke.zero < TRACE_OF_SMOKE or co < self.co_before_smoke:
-                self.co_before_smoke = co
+        smoke = signals.get("smoke", _ABSENT)
+        haze = smoke.fast - smoke.zero
+        if "co" in values and (haze < TRACE_OF_SMOKE or signals["co"].medium < self.co_before_smoke):
+            self.co_before_smoke = signals["co"].medium
+        if self.plume or haze >= TRACE_OF_SMOKE or values.get("pm25", 0) >= PLUME_FROM:
+            self._follow_plume(at, haze)
         return values
+
+    def _follow_plume(self, at: float, haze: float) -> None:
+        particles = self.signal("pm25")
+        if max(particles.raw, particles.value) < PLUME_UNTIL and haze < TRACE_OF_SMOKE / 2:
+            self.plume = None
+            return
+        if self.plume is None:
+            self.plume = Plume(at, {name: (each.medium, each.slow) for name, each in self.signals.items()})
+        if self.plume.topped_at is None and particles.raw >= NEAR_TOP:
+            self.plume.topped_at = at
 
     def without_flat_co(self) -> "Air":
         """Leave out a CO sensor that does not move. It may be dead, so it must not speak against a fire."""
@@ -87,7 +114,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         flat = (
             co.at is not None and co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
         )
-        return Air(self.signals | {"co": _ABSENT}) if flat else self
+        return Air(self.signals | {"co": _ABSENT}, plume=self.plume) if flat else self
 
     def smoke_level(self) -> float:
         """The smoke that is surely there now: neither a lone spike nor what lingers in an average."""
@@ -117,7 +144,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         rises are compressed with asinh, which is linear near zero and logarithmic beyond.
         """
         heat = self.temperature if self.temperature.is_live(now) else _STEADY_ROOM
-        co = self.co if self.co.is_live(now) else _NO_CO
+        co = self.co if self.co.is_live(now) else NO_CO
         smoke, humidity, earlier_co = self.smoke, self.signal("humidity"), self.earlier_co(now)
         return [
             heat.fast,
@@ -141,4 +168,4 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
 
 _STEADY_ROOM = Signal(fast=ROOM_TEMPERATURE, medium=ROOM_TEMPERATURE, slow=ROOM_TEMPERATURE, noise=0.25)
 _ABSENT, _PLAIN = Signal(), SensorProfile()
-_NO_CO = Signal(noise=2.5)
+NO_CO = Signal(noise=2.5)

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from ml.features.air import FEATURES, Air
+from ml.features.kits import ALL_FEATURES, Kit, all_features
 from ml.models.protocol import Prediction
 from ml.nn.network import Array, Network
 
@@ -34,9 +35,12 @@ class _Stored(msgspec.Struct):
     high: list[float]
     hidden: list[list[float]]
     output: list[list[float]]
+    kits: "dict[Kit, _Stored]" = {}
 
 
 class BpModel:
+    """The network for nodes with a smoke sensor, which holds those for the other kits."""
+
     kind = "bp"
     memory_format = ""
 
@@ -45,7 +49,9 @@ class BpModel:
         self.inputs = tuple(inputs)
         self.scaling = scaling
         self.network = network
-        self._columns = [FEATURES.index(feature) for feature in inputs]
+        self._columns = [ALL_FEATURES.index(feature) for feature in inputs]
+        self.kits: dict[Kit, BpModel] = {}
+        self._features = all_features if max(self._columns) >= len(FEATURES) else Air.features
 
     def probabilities(self, features: Sequence[float]) -> Probabilities:
         inputs = self.scaling.apply(np.array([features[column] for column in self._columns]))
@@ -58,17 +64,20 @@ class BpModel:
         """The averages in `air` are all the past that it needs."""
 
     def assess(self, memory: list[float], air: Air, at: float, smoky_for: float) -> Prediction:
-        flaming, smouldering, _ = self.probabilities(air.features(at))
+        flaming, smouldering, _ = self.probabilities(self._features(air, at))
         return Prediction(flaming + smouldering, flaming >= smouldering)
 
-    def stored(self) -> msgspec.Struct:
-        arrays = (*self.scaling, *self.network)
-        return _Stored(self.name, list(self.inputs), *(array.tolist() for array in arrays))
+    def stored(self) -> _Stored:
+        low, high, hidden, output = (array.tolist() for array in (*self.scaling, *self.network))
+        kits = {kit: model.stored() for kit, model in self.kits.items()}
+        return _Stored(self.name, list(self.inputs), low, high, hidden, output, kits)
 
 
-def read_scaling(inputs: Sequence[str], low: Sequence[float], high: Sequence[float]) -> Scaling:
+def read_scaling(
+    inputs: Sequence[str], low: Sequence[float], high: Sequence[float], known: Sequence[str] = FEATURES
+) -> Scaling:
     """Check a model file's inputs and their bounds. Raises ValueError."""
-    if unknown := [name for name in inputs if name not in FEATURES]:
+    if unknown := [name for name in inputs if name not in known]:
         raise ValueError(f"it reads inputs that this release does not have ({', '.join(unknown)})")
     if not len(low) == len(high) == len(inputs) > 0:
         raise ValueError("the sizes of its inputs and their bounds do not match")
@@ -79,14 +88,19 @@ def read_scaling(inputs: Sequence[str], low: Sequence[float], high: Sequence[flo
 
 
 def decode(content: bytes) -> BpModel:
-    stored = msgspec.json.decode(content, type=_Stored)
-    scaling = read_scaling(stored.inputs, stored.low, stored.high)
+    return _restore(msgspec.json.decode(content, type=_Stored))
+
+
+def _restore(stored: _Stored) -> BpModel:
+    scaling = read_scaling(stored.inputs, stored.low, stored.high, ALL_FEATURES)
     if not (
         len(stored.hidden) - 1 == len(stored.inputs)
         and {len(row) for row in stored.hidden} == {len(stored.output) - 1}
         and {len(row) for row in stored.output} == {len(Probabilities._fields)}
     ):
         raise ValueError("the sizes of its layers do not match")
-    return BpModel(
+    model = BpModel(
         stored.name, stored.inputs, scaling, Network(np.array(stored.hidden), np.array(stored.output))
     )
+    model.kits = {kit: _restore(each) for kit, each in stored.kits.items()}
+    return model
