@@ -13,7 +13,7 @@ from app.detect.state import AlarmLatch, DetectorState
 from app.domain.reading import Reading
 from app.domain.verdict import Verdict
 from app.messages import message
-from ml.features.air import TRACE_OF_SMOKE, Air
+from ml.features.air import FLAT, TRACE_OF_SMOKE, Air
 from ml.features.kits import LEADS, Kit, kit_of, level
 from ml.features.signals import MEDIUM
 from ml.models.bp.model import BpModel
@@ -86,6 +86,11 @@ class RoomDetector(RuleDetector):
             if state.smoke_since is None:
                 return None
             prediction = model.assess(state.memory, air, at, at - state.smoke_since)
+            heat = air.temperature
+            if heat.noise < FLAT and heat.raw == heat.previous and heat.at is not None:
+                # A thermometer that does not move may be dead, so it must not speak against a fire.
+                unheated = model.assess(state.memory, air.without("temperature"), at, at - state.smoke_since)
+                prediction = max(prediction, unheated, key=lambda each: each.fire)
             if isnan(prediction.fire):
                 raise ArithmeticError("its probability is not a number")
         except Exception as error:

@@ -13,6 +13,7 @@ from app.ingest.heater import HeaterCycle
 from app.ingest.parsing import WHOLE_MESSAGE
 from app.messages import Message, message
 from ml.features.air import Air
+from ml.features.signals import STALE_AFTER
 
 FAILED_AFTER_READINGS = 3
 MISSING_AFTER_S = 3600.0
@@ -213,7 +214,7 @@ def _fault_of(health: NodeHealth, node: Node, name: str, at: float, rarely: bool
         return "sunken"
     if rarely or sensor.optional or not sensor.units:
         return None
-    if at - last.at > MISSING_AFTER_S:
+    if at - last.at > (MISSING_AFTER_S if last.value < sensor.clean_below else STALE_AFTER):
         return "missing"
     return "stuck" if last.at - last.changed_at >= STUCK_AFTER_S and last.value > sensor.stuck_above else None
 

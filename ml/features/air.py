@@ -21,7 +21,8 @@ PARTICLES_TOP = 1000.0
 """In µg/m³, which is under 1 %/m. Most particle sensors end here, so more means no more than this."""
 PLUME_FROM, PLUME_UNTIL, NEAR_TOP = 300.0, 200.0, 900.0
 SOME_WARMING, SOME_CO = 0.07, 0.7
-FLAT_CO = 0.002
+FLAT = 0.002
+"""A signal with less noise than this has not moved for many minutes."""
 PLAIN_CO = 5.0
 """In ppm. What lies above is too much for noise, so the model gets it without waiting for an average."""
 ROOM_TEMPERATURE = 22.0
@@ -111,10 +112,11 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
     def without_flat_co(self) -> "Air":
         """Leave out a CO sensor that does not move. It may be dead, so it must not speak against a fire."""
         co = self.co
-        flat = (
-            co.at is not None and co.noise < FLAT_CO and co.raw == co.previous and co.raw - co.zero < SOME_CO
-        )
-        return Air(self.signals | {"co": _ABSENT}, plume=self.plume) if flat else self
+        flat = co.at is not None and co.noise < FLAT and co.raw == co.previous and co.raw - co.zero < SOME_CO
+        return self.without("co") if flat else self
+
+    def without(self, sensor: str) -> "Air":
+        return Air(self.signals | {sensor: _ABSENT}, self.co_before_smoke, self.plume)
 
     def smoke_level(self) -> float:
         """The smoke that is surely there now: neither a lone spike nor what lingers in an average."""

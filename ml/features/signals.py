@@ -107,7 +107,10 @@ class Signal(Struct, array_like=True, gc=False):
             self.value = self.previous = self.raw  # It has come right at a stroke.
             self.forget()
             return self.raw
-        return min(zero, max(self.raw, self.previous, self.fast))
+        sunken = max(self.raw, self.previous, self.fast)
+        if sunken < zero:
+            self.medium = self.slow = self.fast  # Or the fall would mask a rise for minutes.
+        return min(zero, sunken)
 
     def _doubt(self, raw: float, elapsed: float) -> float:
         """How much of a jump to believe.

@@ -83,7 +83,7 @@ def test_a_message_that_is_refused_leaves_the_room_unknown(home, body):
 @pytest.mark.parametrize(
     ("options", "reading", "doubt"),
     [
-        ({"units": {"smoke": "ug/m3"}}, {"temperature": 21}, "smoke sensor has never reported"),
+        ({"units": {"smoke": "ug/m3"}}, {"temperature": 21}, "particle sensor has never reported"),
         ({}, {"battery_low": False}, "sends nothing that could raise an alarm"),
         (CIRCUIT, {"voltage": 230}, "sends nothing that could raise an alarm"),
         ({}, {"smoke": 1}, "send true and false"),

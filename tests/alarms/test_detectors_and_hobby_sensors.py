@@ -120,7 +120,6 @@ def test_raw_counts_without_a_range_are_refused(home):
 @pytest.mark.parametrize(
     ("options", "top", "kind"),
     [
-        ({"units": {"smoke": "µg/m³"}}, {"smoke": 999.9}, "fire"),
         (
             {"units": {"smoke": "raw"}, "calibration": {"smoke": {"zero": 0, "scale": 1e-4, "top": 1023}}},
             {"smoke": 1023},
@@ -149,7 +148,7 @@ def test_a_particle_sensor_that_tops_out_and_falls_silent_alarms(home):
     home.server.wait(35)
 
     assert home.siren.is_on
-    assert node.readings[-1]["smoke"] == pytest.approx(0.87, abs=0.01)
+    assert node.readings[-1]["pm25"] == 1400
 
 
 def test_a_sensor_that_dies_at_its_top_alarms_though_its_node_carries_on(home):

@@ -15,7 +15,8 @@ def test_a_second_yes_is_a_new_danger(home, answer):
 
 def test_co_beside_a_particle_sensor_at_its_top_ends_a_hush_and_refuses_another(home):
     den = home.add_node("Den", units={"smoke": "ug/m3"})
-    den.reports(smoke=1000, for_seconds=40)
+    den.reports(for_seconds=60)
+    den.reports(smoke=1000, co=12, temperature=23, for_seconds=40)
     assert home.admin("hush").ok
 
     den.reports(smoke=1000, co=260, for_seconds=10)

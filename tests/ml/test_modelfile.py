@@ -3,12 +3,13 @@ import json
 import pytest
 
 from ml.features.air import FEATURES
+from ml.features.kits import ALL_FEATURES
 from ml.models.files import SHIPPED, load_model, save_model
 from ml.models.protocol import ModelError
 
 
 def test_a_saved_model_gives_the_same_probabilities(tmp_path):
-    model, features = load_model("bp"), [1.0] * len(FEATURES)
+    model, features = load_model("bp"), [1.0] * len(ALL_FEATURES)
     save_model(model, {}, tmp_path / "copy.json")
     probabilities = load_model(tmp_path / "copy.json").probabilities(features)
     assert probabilities == pytest.approx(model.probabilities(features))

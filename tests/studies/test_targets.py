@@ -3,11 +3,15 @@
 import pytest
 
 from app.detect.room import RoomDetector, load_detector
+from app.recordings import scores as scoring
 from app.recordings.loading import load_recordings
 from app.studies.house_fires import score_house_fires
+from app.studies.kits import KITS, judge_kit
 from app.studies.ordinary_air import score_ordinary_air
+from app.studies.outside_checks import judge_furniture, judge_homes
 from app.studies.room_tests import (
     GAS_HOB,
+    SLOW_HOB,
     SMOKIER,
     score_cheap_sensors,
     score_held_out,
@@ -37,8 +41,9 @@ def test_every_fire_and_no_cooking_alarms_at_half_the_thresholds_smoke(detectors
     score = score_held_out(detectors, recordings)
     assert (score.caught, score.harmless, score.false_alarms) == (18, 36, [])
     assert score.most_smoke < 8.4
-    assert score.median_smoke_flaming <= 4.2
-    assert score.median_smoke_smouldering <= 4.2
+    assert score.median_smoke_flaming <= 3.5
+    assert score.median_smoke_smouldering <= 2.65
+    assert score.warnings <= 9
 
 
 def test_cheap_sensors_miss_no_fire_and_seldom_alarm_falsely(detectors, recordings):
@@ -79,6 +84,7 @@ def test_the_default_bears_a_gas_hob_and_most_smokier_cooking(detectors, recordi
     scores = score_kitchens(detectors, recordings, seed=0)
     assert {score.caught for score in scores.values()} == {18}
     assert len(scores[GAS_HOB].false_alarms) <= 2
+    assert len(scores[SLOW_HOB].false_alarms) <= 5
     assert len(scores[SMOKIER].false_alarms) <= 5
 
 
@@ -96,11 +102,6 @@ def houses():
 
 def test_the_house_fires_are_caught_as_documented(houses):
     assert (houses.caught, houses.oil_before_flames) == (22, 3)
-    assert houses.flaming_by_photoelectric >= 9
-
-
-@pytest.mark.xfail(reason="9 of the 11 are; see docs/research/results.md", strict=True)
-def test_ten_flaming_house_fires_are_caught_as_soon_as_by_a_photoelectric_alarm(houses):
     assert houses.flaming_by_photoelectric >= 10
 
 
@@ -109,3 +110,28 @@ def test_simulated_weeks_are_quiet_and_a_slow_fire_is_not_swallowed():
     assert (score.alarms, score.warnings) == (0, 0)
     assert score.slow_fire_smoke < 8.4
     assert score.slow_fire_smoke_without_co < 12.5
+
+
+@pytest.mark.parametrize(
+    ("kit", "most_false_alarms"),
+    [
+        ("Particles, CO, temperature, humidity", 1),
+        ("Particles, temperature, humidity", 12),
+        ("Retail alarm, on change", 1),
+    ],
+)
+def test_the_kits_that_people_buy_catch_every_fire_and_bear_cooking(
+    detectors, recordings, kit, most_false_alarms
+):
+    scored = scoring.score(judge_kit(KITS[kit], detectors, recordings, seed=1))
+    assert scored.caught == 18 and scored.most_smoke < 12.5
+    assert len(scored.false_alarms) <= most_false_alarms
+
+
+def test_real_homes_air_never_alarms():
+    assert {air.alarms for air in judge_homes(load_detector("bp"), public_data("homes")).values()} == {0}
+
+
+def test_heat_alone_catches_every_furniture_fire_before_57_degrees():
+    fires = judge_furniture(load_detector("bp"), public_data("furniture-fires"), seed=0)
+    assert fires.caught == 28 and fires.least_seconds_gained > 0
