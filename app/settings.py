@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     twilio_base_url: HttpUrl | None = None
 
     mqtt_url: SecretStr | None = None
+    home_assistant_url: HttpUrl | None = None
+    home_assistant_token: SecretStr | None = None
 
     heartbeat_url: HttpUrl | None = None
     keep_readings_days: Annotated[float, Field(ge=0.1)] = 7

@@ -13,6 +13,6 @@ def upgrade() -> None:
             op.add_column(table, sa.Column(name, sa.Double()))
         for measure in ("mean", "max"):
             op.add_column("summaries", sa.Column(f"{name}_{measure}", sa.Double()))
-    for name in ("gas",):
+    for name in ("gas", "heat"):
         for table in ("readings", "arrivals"):
             op.add_column(table, sa.Column(name, sa.Boolean()))

@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from app.api.fields import Body, Name
+from app.api.home_assistant_fields import HomeAssistantSource
+from app.api.mapping_fields import MappedField
 from app.api.mqtt_fields import MqttSource
+from app.devices.source import Quantity
 from app.domain.sensors import MEASURED, NodeKind
 from app.domain.units import RAW, standard_spelling
 from app.settings import ModelKind
@@ -77,6 +80,17 @@ class NodeChange(Body):
         None, ge=40, le=150, description="In °C; 70 unless set", examples=[None]
     )
     mqtt: MqttSource | None = Field(None, description="Where it publishes, if it uses MQTT", examples=[None])
+    mapping: dict[Quantity, MappedField] | None = Field(
+        None, description="Where its values are, if its messages have a shape of their own", examples=[None]
+    )
+    home_assistant: HomeAssistantSource | None = Field(
+        None, description="The entities to follow", examples=[None]
+    )
+    on_change: bool | None = Field(
+        None,
+        description="Whether it reports only when a value changes. By default, as its source does",
+        examples=[None],
+    )
 
 
 class NewNode(NodeChange):

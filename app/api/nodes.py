@@ -37,6 +37,10 @@ class NodeStatus(BaseModel):
     fire_probability: float | None = Field(None, examples=[0.0])
     last_heard_at: Time | None = None
     battery: float | None = Field(None, examples=[87])
+    values: dict[str, float] = Field(
+        {}, description="The last of each, as understood", examples=[{"smoke": 0.1}]
+    )
+    last_message: str | None = Field(None, description="The start of what it last sent", examples=[None])
     problems: list[str] = Field(examples=[[]])
 
 
@@ -55,6 +59,7 @@ def _status(home: Home, node_id: int, now: Moment) -> dict[str, Any]:
             "fire_probability": state.fire_probability,
             "last_heard_at": now.to_wall(state.clock.heard_at),
             "battery": state.health.battery,
+            "values": {name: last.value for name, last in state.health.last.items()},
         }
     elif log and state.reason:  # What was stored of it could not be read.
         status |= {"state": state.state, "reason": render(state.reason)}
@@ -78,7 +83,8 @@ async def list_nodes(home_id: Id, pages: Paging) -> Page[NodeOut]:
 async def get_node(service: Running, node_id: Id) -> NodeDetail:
     row = await editing.get(service, nodes, node_id)
     status = await service.commit_loop.run(row["home_id"], _status, node_id, every_node=True)
-    return NodeDetail(**row, **status)
+    sent = service.last_messages.get(node_id)
+    return NodeDetail(**row, **status, last_message=sent.decode(errors="replace") if sent else None)
 
 
 @router.patch("/nodes/{node_id}", summary="Change a node")

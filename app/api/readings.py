@@ -23,7 +23,7 @@ from app.runtime.readings import (
     find_sender,
     hash_token,
 )
-from app.runtime.service import Service
+from app.runtime.service import LAST_MESSAGE_BYTES, Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
 
@@ -50,6 +50,7 @@ class ReadingsEndpoint(Response):
         self._commit_loop, self._rate_limiter = service.commit_loop, service.rate_limiter
         self._submit, self._detectors = service.commit_loop.submit, service.commit_loop.detectors
         self._tokens = service.homes.nodes_by_token_hash
+        self._last_messages = service.last_messages
         self._bulk_slots = asyncio.Semaphore(BULK_AT_ONCE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -87,6 +88,7 @@ class ReadingsEndpoint(Response):
         body = message.get("body", b"")
         if message.get("more_body"):
             body = await _read_the_rest(body, receive)
+        self._last_messages[node.id] = body[:LAST_MESSAGE_BYTES]
         bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
         try:
             readings, ignored = parse_body(body, node)

@@ -9,6 +9,8 @@ from app.domain.sensors import MEASURED, SENSORS, NodeKind, Sensor, sensors_of
 from app.domain.units import PARTICLE_MASS
 from ml.models.circuit.signals import Circuit
 
+ON_CHANGE_FORMATS = ("zigbee2mqtt", "zwave")
+
 
 class Calibration(msgspec.Struct, frozen=True):
     """The range of a hobby sensor, in the units that it sends."""
@@ -35,6 +37,10 @@ class Node(msgspec.Struct, frozen=True, dict=True):
     nominal_voltage: float | None = None
     leakage_limit: float | None = None
     cable_limit: float | None = None
+    mapping: dict[str, Any] | None = None
+    """By reading field, where to find it in a message of the device's own shape."""
+    home_assistant: dict[str, Any] | None = None
+    on_change: bool | None = None
 
     @property
     def circuit(self) -> Circuit:
@@ -68,7 +74,7 @@ class Node(msgspec.Struct, frozen=True, dict=True):
     @property
     def mapped_fields(self) -> dict[str, Any]:
         fields: dict[str, Any] = (self.mqtt or {}).get("fields", {})
-        return fields
+        return fields | (self.mapping or {})
 
     @cached_property
     def plain_ranges(self) -> dict[str, tuple[float, float]]:
@@ -80,7 +86,9 @@ class Node(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def reports_on_change(self) -> bool:
-        return (self.mqtt or {}).get("format") == "zigbee2mqtt"
+        if self.on_change is not None:
+            return self.on_change
+        return self.home_assistant is not None or (self.mqtt or {}).get("format") in ON_CHANGE_FORMATS
 
 
 # Most nodes are alike, so they share what is worked out from their set-up.

@@ -106,6 +106,7 @@ _TABLE = (
         stuck_above=50,
         headings=("pm2_5", "pm_2_5", "particles"),
     ),
+    Sensor("heat", "room", "fire", clean_below=1),
     Sensor(
         "leakage",
         "circuit",
@@ -147,12 +148,17 @@ COLUMNS = {name: sensor.column or name for name, sensor in SENSORS.items()}
 
 STATUS = {
     "test": "True while a detector tests itself",
+    "fault": "True while the device's own check finds a fault",
+    "tamper": "True while it is off its base or open",
+    "end_of_life": "True once it must be replaced",
     "battery_low": "True or false",
     "battery": "% left",
     "uptime": "Seconds since the node started, to time its warm-up",
 }
 """What a node can say about itself. None of it is stored with the reading."""
-FLAGS = ("test", "battery_low")
+CONDITIONS = ("fault", "tamper", "end_of_life")
+"""While one of these holds, the device cannot vouch for its room."""
+FLAGS = ("test", "battery_low", *CONDITIONS)
 """Those of `STATUS` that are a yes or a no."""
 
 

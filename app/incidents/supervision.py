@@ -6,6 +6,7 @@ from app import pipeline
 from app.clock import Moment
 from app.detect.detector import Detector
 from app.domain.node import Node
+from app.domain.sensors import CONDITIONS
 from app.domain.verdict import Verdict
 from app.incidents import lifecycle, outbox, troubles, wording
 from app.incidents.home import Home
@@ -101,7 +102,7 @@ def close_by_hand(home: Home, incident: Incident, who: Text, now: Moment) -> Non
 def offline_after(node: Node, state: NodeState) -> float:
     if node.offline_after_s:
         return node.offline_after_s
-    if state.reports_rarely:
+    if state.reports_rarely or node.reports_on_change:
         return RARELY_OFFLINE_AFTER_S
     period = state.clock.period
     return max(OFFLINE_AFTER_S, 3 * period) if period >= 1 else FIRST_OFFLINE_AFTER_S
@@ -130,7 +131,7 @@ def _report_faults(home: Home, node: Node, state: NodeState, now: Moment) -> Non
     patience = OFFLINE_AFTER_S if state.reports_rarely else max(OFFLINE_AFTER_S, 2.5 * state.clock.period)
     due = (state.unknown_since or now.monotonic) + patience
     health = state.health
-    for part in (*node.sensors, WHOLE_MESSAGE):
+    for part in (*node.sensors, *CONDITIONS, WHOLE_MESSAGE):
         name = troubles.key("node", node.id, part)
         if health.faults.get(part, "warming") == "warming":
             troubles.update(home, name, None, now)

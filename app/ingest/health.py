@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from app.domain.node import Node
 from app.domain.reading import Reading
-from app.domain.sensors import DETECTORS, LOWEST_ERROR_CODE, SENSORS
+from app.domain.sensors import CONDITIONS, DETECTORS, LOWEST_ERROR_CODE, SENSORS
 from app.ingest.heater import HeaterCycle
 from app.ingest.parsing import WHOLE_MESSAGE
 from app.messages import Message, message
@@ -36,8 +36,9 @@ Fault = Literal[
     "never",
     "blind",
     "warming",
+    "reported",
 ]
-_UNTIL_THE_NEXT_VALUE = ("unreadable", "failed", "awaited", "lost")
+_UNTIL_THE_NEXT_VALUE = ("reported", "unreadable", "failed", "awaited", "lost")
 
 
 class LastValue(Struct, array_like=True, gc=False):
@@ -68,7 +69,7 @@ class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
 
     def add_faults(self, sensors: Iterable[str], fault: Fault, at: float) -> None:
         for name in sensors:
-            if name == WHOLE_MESSAGE or not SENSORS[name].optional:
+            if name not in SENSORS or not SENSORS[name].optional:
                 self.faults[name], self.faulted_at = fault, at
 
     def differs(self, sensor: str, value: float) -> bool:
@@ -77,9 +78,11 @@ class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
     def is_certain(self, sensor: str) -> bool:
         """Whether a fault is more than a lost reading or two."""
         often = self.failures.get(sensor, 0) >= FAILED_AFTER_READINGS
-        return often or self.faults[sensor] in ("unreadable", "stuck", "lost")
+        return often or self.faults[sensor] in ("reported", "unreadable", "stuck", "lost")
 
     def describe(self, sensor: str, node_name: str = "") -> Message:
+        if sensor in CONDITIONS:
+            return message(f"fault-{sensor}", sensor=label(WHOLE_MESSAGE, node_name))
         last = self.last.get(sensor)
         value = f"{last.value:g}" if last else ""
         return message(f"fault-{self.faults[sensor]}", sensor=label(sensor, node_name), value=value)
@@ -184,7 +187,7 @@ def _find_faults(health: NodeHealth, node: Node, reading: Reading, rarely: bool)
     known, values = health.last, reading.values
     heard = {*values, *reading.answered, *([WHOLE_MESSAGE] if values else ())}
     if reading.at - health.faulted_at > FORGET_STRAY_S and not rarely:
-        heard |= health.faults.keys() - known.keys() - node.declared - {WHOLE_MESSAGE}
+        heard |= health.faults.keys() - known.keys() - node.declared - {WHOLE_MESSAGE, *CONDITIONS}
     stand_ins = {name for name, sensor in node.sensors.items() if sensor.detector in known}
     health.failures = {name: count for name, count in health.failures.items() if name not in heard}
     for name in reading.faults:
@@ -227,5 +230,10 @@ def _note_status(health: NodeHealth, reading: Reading) -> None:
             health.battery if battery is None else battery,
             low or bool(said_low),
         )
+    for name in reading.status.keys() & CONDITIONS:
+        if reading.status[name]:
+            health.faults[name] = "reported"
+        else:
+            health.faults.pop(name, None)
     for name, sent in reading.counts.items():
         health.counts[name] = health.counts.get(name, sent) * (1 - COUNT_SMOOTHING) + sent * COUNT_SMOOTHING

@@ -9,7 +9,7 @@ import msgspec
 
 from app.domain.node import Node
 from app.domain.reading import Reading
-from app.domain.sensors import FLAGS, SENSORS, STATUS, Sensor
+from app.domain.sensors import CONDITIONS, FLAGS, SENSORS, STATUS, Sensor
 from app.domain.units import RAW
 from app.ingest.calibration import convert
 
@@ -91,7 +91,7 @@ def parse_reading(sent: Mapping[str, Any], node: Node, may_be_empty: bool = Fals
             others.append(name)
     for name in others:
         _parse_field(reading, node, name.lower(), sent[name])
-    if values or may_be_empty or "battery_low" in reading.status:
+    if values or may_be_empty or not reading.status.keys().isdisjoint(("battery_low", *CONDITIONS)):
         return reading
     if not reading.faults:
         raise UnusableError(f"a reading needs at least one of {', '.join(node.sensors)}.")
@@ -118,6 +118,8 @@ def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> None:
         reading.stamp = _stamp(sent)
     elif name in SENSORS and yes_or_no(sent):
         reading.unreadable += (WHOLE_MESSAGE,)  # A yes from a detector that this kind of node cannot have.
+    elif name in CONDITIONS and sent is not None:
+        reading.status = {**reading.status, name: float(yes_or_no(sent) != 0)}  # Any code is a yes.
     elif name in STATUS:
         value = yes_or_no(sent) if name in FLAGS else _number(sent)
         if value is not None and 0 <= value <= (100 if name == "battery" else YEAR_5000):

@@ -29,6 +29,7 @@ sensor-name =
         [smoke_detected] smoke detector
         [carbon_monoxide] CO detector
         [gas] gas detector
+        [heat] heat detector
        *[other] { $sensor } sensor
     }
 sensor = the { $name }
@@ -45,6 +46,9 @@ fault-pin = { $sensor } sends only 0 and 1. If that is a digital pin, send true 
 fault-warming = { $sensor } reads high, and is not believed until it has warmed up
 fault-never = { $sensor } has never reported
 fault-blind = { $sensor } sends nothing that could raise an alarm
+fault-fault = { $sensor } reports a fault of its own
+fault-tamper = { $sensor } has been opened or taken off its base
+fault-end_of_life = { $sensor } has reached the end of its life, and must be replaced
 fault-offline = { $sensor } is offline
 fault-battery = the { $node } battery is low
 late-unzeroed = { CAPITAL($sensor) } has not been shown clean air, so it alarms late.

@@ -25,6 +25,8 @@ from app.storage.database import StorageError
 from app.storage.retention import checkpoint
 from app.storage.saving import share_clock
 
+LAST_MESSAGE_BYTES = 400
+
 SWEEP_EVERY_S = 0.25
 RECOVER_EVERY_S = 0.5
 SHARE_CLOCK_EVERY_S = 5.0
@@ -60,6 +62,8 @@ class Service:
         self.settings, self.store, self.clock, self.claim = settings, store, clock, claim
         self.commit_loop = commit_loop_type(store, clock, Detectors(settings.model, settings.circuit_model))
         self.homes, self.rate_limiter = self.commit_loop.homes, RateLimiter(clock)
+        self.last_messages: dict[int, bytes] = {}
+        """The start of what each node last sent to this process, for `doctor`."""
         self._on_fatal = on_fatal
 
     @asynccontextmanager
