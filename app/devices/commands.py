@@ -2,7 +2,9 @@
 
 from app import messages
 from app.clock import Moment
-from app.devices import formats, news
+from app.devices import news
+from app.devices.formats import FORMATS
+from app.devices.formats.base import Role, is_online
 from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
@@ -38,16 +40,10 @@ class TakeMessage(Command[None]):
             if reading is None:
                 return
             take = TakeReadings(take.detectors, home.nodes[node.id], [reading])
-        elif not message.is_first(hearing.recent):
+        elif not message.is_first(hearing.recent) or not FORMATS[source.format].keep_news(
+            source, state, hearing, message, readings[0], home.incident is not None
+        ):
             return
-        elif source.format == "shelly":
-            if not news.prefer_measured_current(hearing, message, formats.is_power(source, message.topic)):
-                return
-        elif source.format == "zigbee2mqtt":
-            if not news.drop_cached(state, hearing, message, readings[0], home.incident is not None):
-                return
-        elif source.format == "esphome":
-            news.join_topics(state, hearing, message, readings[0], formats.entity(source, message.topic))
         take.apply(home, now)
         hearing.gone = False
         if news.note_judged(state, hearing, message, take.readings) and not message.retained:
@@ -60,12 +56,12 @@ class TakeMessage(Command[None]):
 class NotePresence(Command[None]):
     """Records that a node, or the bridge that it speaks through, went online or offline."""
 
-    def __init__(self, node: Node, role: formats.Role, message: MqttMessage) -> None:
+    def __init__(self, node: Node, role: Role, message: MqttMessage) -> None:
         self.home_id, self.node_id = node.home_id, node.id
         self._node, self._role, self._message = node, role, message
 
     def apply(self, home: Home, now: Moment) -> None:
-        node, message, online = self._node, self._message, formats.is_online(self._message.payload)
+        node, message, online = self._node, self._message, is_online(self._message.payload)
         state, hearing = _open(home, node)
         if online is None or not (message.retained or message.is_first(hearing.recent)):
             return

@@ -9,6 +9,7 @@ import msgspec
 
 from app.devices import formats, news
 from app.devices.commands import NotePresence, TakeMessage, broker_troubles, note_broker
+from app.devices.formats.base import Role
 from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
@@ -30,7 +31,7 @@ class Feed:
 
     node: Node
     source: Source
-    topics: dict[str, formats.Role]
+    topics: dict[str, Role]
     heard: set[str] = field(default_factory=set)
     """The topics that have spoken on this connection."""
     waiting: int = 0
