@@ -75,7 +75,9 @@ def test_a_detectors_yes_is_exported(home, tmp_path):
     home.kitchen.sends({"smoke_detected": True, "carbon_monoxide": True}, after=5)
 
     rows = exported(home.kitchen, tmp_path)
-    assert ",".join(rows[0]) == "time,temperature,smoke,co,smoke_detected,carbon_monoxide,humidity,gas"
+    assert (
+        ",".join(rows[0]) == "time,temperature,smoke,co,smoke_detected,carbon_monoxide,humidity,gas,pm25,heat"
+    )
     assert [(row["smoke_detected"], row["carbon_monoxide"]) for row in rows] == [
         ("false", ""),
         ("true", "true"),
