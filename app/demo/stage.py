@@ -15,7 +15,12 @@ CHART_WIDTH = 48
 WIDTH = 80
 STYLES = {"clear": "green", "warning": "yellow", "alarm": "bold red"}
 # Label, unit, and the rise that fills the chart. One scale for all recordings lets them be compared.
-GAUGES = (("Temperature", "°C", 5.0), ("Smoke", "%/m", 8.0), ("CO", "ppm", 10.0))
+GAUGES = {
+    "pm25": ("Particles", "µg/m³", 1000.0),
+    "co": ("CO", "ppm", 10.0),
+    "temperature": ("Temperature", "°C", 5.0),
+    "humidity": ("Humidity", "%", 10.0),
+}
 
 
 def clock(seconds: float) -> str:
@@ -54,10 +59,10 @@ class Stage:
         """The first `shown` rows of a recording as charts, over the server's latest answer."""
         table = Table.grid(padding=(0, 1))
         table.add_column(style="dim", width=11)
-        table.add_column(justify="right", width=5)
-        table.add_column(style="dim", width=3)
+        table.add_column(justify="right", width=6)
+        table.add_column(style="dim", width=5)
         table.add_column(style=STYLES[state], no_wrap=True, overflow="crop")
-        for sensor, (label, unit, span) in zip(("temperature", "smoke", "co"), GAUGES, strict=True):
+        for sensor, (label, unit, span) in GAUGES.items():
             values = [value for _, row in rows[:shown] if (value := row.get(sensor)) is not None]
             if values:
                 table.add_row(label, f"{values[-1]:z.1f}", unit, _chart(values, len(rows), span))

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 from rich.live import Live
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -17,15 +18,15 @@ from app.demo.siren import StandInSiren
 from app.demo.stage import Stage, clock
 from app.demo.standin import wait_for
 from app.demo.twilio import StandInTwilio
-from app.detect.sensitivity import LEAST_SMOKE
+from app.recordings.kits import SimulatedKit, simulate
 from app.recordings.loading import load_log
+from ml.datasets.instruments import GUIDE_KIT, PMS5003
 from ml.datasets.recording import Row, rows_of
 
 ROOM_TESTS = Path(ml.__file__).parent / "data" / "room-tests"
 COOKING = ROOM_TESTS / "broiled-burger-g5t3.csv"
 FIRE = ROOM_TESTS / "smouldering-foam-g5t1.csv"
-THICKEST_COOKING_SMOKE = 8.4
-"""In %/m. A plain threshold has to be above this to stay quiet for all the cooking tests."""
+KIT = SimulatedKit(GUIDE_KIT)
 PHONE = "+12025550142"
 SECONDS_BETWEEN_POSTS = 0.015
 """Keeps a node under the server's limit of 100 requests a second."""
@@ -52,7 +53,8 @@ def run_demo(stage: Stage, seconds_per_recording: float, stay: bool = False) -> 
         StandInSiren() as siren,
         StandInTwilio() as twilio,
     ):
-        stage.console.print("[bold]Hearthwatch[/]: the real server, on recordings from a NIST fire test room")
+        stage.console.print("[bold]Hearthwatch[/]: the real server, and the guide's kit of sensors")
+        stage.say("The kit's readings are simulated from recordings of a NIST fire test room.")
         stage.act("A home is set up")
         try:
             with ServerProcess(Path(scratch), twilio.settings) as server:
@@ -95,7 +97,7 @@ class Story:
         self.last_sent: dict[str, dict[str, Any]] = {}
         self.secret = api.post(f"{self.home}/sirens", name="Hall", url=f"{siren.url}/hall")["secret"]
         api.post(f"{self.home}/contacts", name="Owner", phone=PHONE)
-        stage.done("Sensor nodes in the kitchen and the living room")
+        stage.done("A simulated PMS5003, ZE07-CO, DS18B20 and SHT31 in each of two rooms")
         stage.done("A stand-in siren and a stand-in Twilio, both local: no phone is texted")
 
     def invite(self) -> None:
@@ -108,18 +110,19 @@ class Story:
             sys.stdin.readline()
 
     def cook(self) -> None:
-        rows = list(rows_of(load_log(COOKING)))
+        rows = _simulated(COOKING)
         self.stage.act("A burger broils in the kitchen")
         heard = self._play(self.kitchen, rows, COOKING, rows[-1][0])
         if heard.state == "alarm" or self.siren.requests or self.twilio.texts:
             raise DemoError("cooking raised an alarm")
-        peak = max(values["smoke"] for _, values in rows)
-        self.stage.done(f"Smoke reached {peak:.1f} %/m. No siren, no text.")
+        peak = max(values.get("pm25", 0.0) for _, values in rows)
+        top = ", the top of the sensor's range" if peak >= PMS5003.top else ""
+        self.stage.done(f"Particles reached {peak:.0f} µg/m³{top}. No siren, no text.")
 
     def burn(self) -> None:
-        rows = list(rows_of(load_log(FIRE)))
+        rows = _simulated(FIRE)
         self.stage.act("Furniture foam smoulders in the living room")
-        earliest_alarm = next(at for at, values in rows if values["smoke"] >= LEAST_SMOKE)
+        earliest_alarm = next(at for at, values in rows if values.get("pm25", 0.0) >= PMS5003.top)
         heard = self._play(self.living_room, rows, FIRE, earliest_alarm)
         if heard.state != "alarm":
             raise DemoError("the fire raised no alarm")
@@ -129,12 +132,9 @@ class Story:
             f"Stand-in Twilio: text to {text.to}, {_after(text.at, heard.posted)}", text.body, "blue"
         )
 
-        at, smoke = heard.row[0], heard.row[1]["smoke"]
-        plain = next(at for at, values in rows if values["smoke"] > THICKEST_COOKING_SMOKE)
-        self.stage.done(
-            f"Alarm at {clock(at)}, with smoke at {smoke:.1f} %/m. A plain threshold that ignores cooking "
-            f"({THICKEST_COOKING_SMOKE} %/m) would have sounded at {clock(plain)}."
-        )
+        at, truth = heard.row[0], load_log(FIRE)
+        smoke = np.nanmax(truth["smoke"][truth["time"] <= at])
+        self.stage.done(f"Alarm at {clock(at)}, with the laboratory's smoke meter at {smoke:.1f} %/m.")
 
     def end(self) -> None:
         self.stage.act("The fire is out")
@@ -152,7 +152,7 @@ class Story:
     def stay(self) -> None:
         """Keep both nodes reporting, so that the page stays live and its buttons reach the siren."""
         self.stage.act("The fire smoulders on")
-        _, clean_air = next(rows_of(load_log(COOKING)))
+        _, clean_air = _simulated(COOKING)[0]
         self.last_sent[self.kitchen] |= clean_air
         began, sounding = time.monotonic(), True
         with suppress(KeyboardInterrupt):
@@ -176,9 +176,8 @@ class Story:
         """
         pace = max(self.seconds / len(rows), SECONDS_BETWEEN_POSTS)
         speed = rows[-1][0] / (pace * len(rows))
-        self.stage.say(
-            (f"{source.name}, {rows[-1][0] / 60:.0f} minutes, at up to {speed:.0f} times its speed", "dim")
-        )
+        length = f"{rows[-1][0] / 60:.0f} minutes at up to {speed:.0f} times its speed"
+        self.stage.say((f"Simulated from {source.name}, {length}", "dim"))
         began, state = time.time() - present, "clear"
         with Live(console=self.stage.console, refresh_per_second=15, transient=True) as live:
             for shown, row in enumerate(rows, 1):
@@ -207,6 +206,10 @@ class Story:
             raise DemoError(f"the siren's signature is wrong: {error}") from error
         words = f"((( SIREN {command['siren'].upper()} )))   POST {request.path}, signature verified"
         self.stage.card(f"Stand-in siren, {_after(request.at, posted)}", words, "red")
+
+
+def _simulated(recording: Path) -> list[Row]:
+    return list(rows_of(simulate(KIT, load_log(recording), np.random.default_rng(0))))
 
 
 def _after(arrived: float, posted: float) -> str:

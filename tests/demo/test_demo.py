@@ -32,7 +32,8 @@ def test_cooking_is_quiet_and_a_fire_sounds_and_texts_without_touching_the_users
 
     assert result.exit_code == 0, result.output
     for words in [
-        "No siren, no text",
+        "readings are simulated",
+        "the top of the sensor's range. No siren",
         "SIREN ON",
         f"text to {story.PHONE}",
         "siren is off",
