@@ -1,4 +1,4 @@
-# An ESP32 with a DS18B20 (heat), a PMS5003 (smoke) and a ZE07-CO. Its node needs the smoke unit ug/m3.
+# An ESP32 with a PMS5003 (particles), a ZE07-CO, a DS18B20 (heat) and an SHT31 (humidity).
 esphome:
   name: living-room
 esp32:
@@ -12,6 +12,7 @@ wifi:
 
 one_wire:
   - {platform: gpio, pin: GPIO4}
+i2c: {sda: GPIO21, scl: GPIO22}
 uart:
   - {id: particles_uart, rx_pin: GPIO25, baud_rate: 9600}
   - {id: co_uart, rx_pin: GPIO26, baud_rate: 9600}
@@ -26,7 +27,13 @@ sensor:
     type: PMSX003
     uart_id: particles_uart
     pm_2_5:
-      id: smoke
+      id: particles
+      filters: [timeout: 15s]
+  - platform: sht3xd
+    address: 0x44
+    update_interval: 2s
+    humidity:
+      id: humidity
       filters: [timeout: 15s]
   - platform: template
     id: co
@@ -56,6 +63,7 @@ interval:
             Authorization: !secret hearthwatch_authorization
           json: |-
             root["temperature"] = id(heat).state;
-            root["smoke"] = id(smoke).state;
+            root["pm25"] = id(particles).state;
+            root["humidity"] = id(humidity).state;
             root["co"] = id(co).state;
             root["uptime"] = millis_64() / 1000;
