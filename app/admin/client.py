@@ -66,7 +66,10 @@ class Client:
     def upload(self, path: str, content: bytes, timeout: float) -> Any:
         return self._send("POST", path, data=content, timeout=timeout)
 
-    def _send(self, method: str, path: str, **options: Any) -> Any:
+    def download(self, path: str, timeout: float, **query: Any) -> bytes:
+        return bytes(self._send("GET", path, raw=True, params=query, timeout=timeout))
+
+    def _send(self, method: str, path: str, raw: bool = False, **options: Any) -> Any:
         headers = {"Authorization": f"Bearer {self.token}".encode()}
         try:
             response = _request(method, f"{self.url}/v1{path}", headers=headers, **options)
@@ -75,6 +78,8 @@ class Client:
                     f"the server at {self.url} refused the admin token. "
                     "Use its HEARTHWATCH_DATA_DIR or its HEARTHWATCH_ADMIN_TOKEN"
                 )
+            if raw and response.ok:
+                return response.content
             answer: Any = response.json() if response.status_code != 204 else None
         except requests.RequestException as error:
             raise AdminError(f"the server gave no usable answer ({type(error).__name__})") from None

@@ -11,15 +11,16 @@ from app.api.access import REFUSED, IncidentId, admin_router
 from app.api.fields import Body, Time
 from app.api.incidents import ADMIN, IncidentDetail, get_incident
 from app.api.paging import Page, Paging
-from app.detect.room import RoomDetector
 from app.incidents.home import RefusedError
+from app.recordings.marked import Cause, Marked
 from app.runtime import export, marking
 from app.runtime.marking import FireKind, Was
 from app.runtime.service import Service
 from app.settings import ModelKind
 from app.storage import models, tables
 from app.web.dependencies import Running
-from ml.models.files import LARGEST_FILE, decode_model
+from ml.features.kits import Kit
+from ml.models.files import LARGEST_FILE, SHIPPED, decode_model
 from ml.models.protocol import ModelError
 
 router = admin_router("Models")
@@ -47,7 +48,27 @@ class ComparisonOut(BaseModel):
     kind: ModelKind
     shipped_recordings: dict[str, dict[str, Any]] = Field(examples=[{"current": _SCORE, "new": _SCORE}])
     marked_incidents: dict[str, dict[str, Any]]
-    missed: list[str] = Field(description="Fires that it misses, for which it is refused", examples=[[]])
+    missed: list[str] = Field(
+        description="Fires that it misses or catches too late, for which it is refused", examples=[[]]
+    )
+    changed_kits: list[Kit] = Field([], description="The kits whose network is another")
+    still_sounding: list[str] = Field(
+        [], description="The marked recordings that it sounds on", examples=[[]]
+    )
+
+
+class RecordingOut(BaseModel):
+    file: str = Field(description="Its name in the export and in a comparison", examples=["inc_1-node-1.csv"])
+    incident_id: str = Field(examples=["inc_1"])
+    room: str = Field(examples=["Kitchen"])
+    marked: Was
+    kit: Kit | None = Field(description="Null if it has no figures to learn from")
+    model: ModelKind = Field(description="The kind of model that judges it")
+    sounds_by: Cause | None = Field(description="What sounds on it today. Null if nothing does")
+
+
+class Recordings(BaseModel):
+    recordings: list[RecordingOut]
 
 
 class ModelOut(BaseModel):
@@ -77,9 +98,52 @@ async def export_recordings(
     home_id: Annotated[int | None, Query(ge=1, lt=2**31, description="All, if not given")] = None,
 ) -> Response:
     """Unpack it, and give the folder to `hearthwatch train --recordings`."""
-    content = await asyncio.to_thread(export.as_zip, await export.marked_recordings(service.store, home_id))
+    content = await asyncio.to_thread(export.as_zip, await export.marked_rooms(service.store, home_id))
     headers = {"Content-Disposition": 'attachment; filename="recordings.zip"'}
     return Response(content, media_type="application/zip", headers=headers)
+
+
+@router.get("/recordings", summary="Judge the marked incidents again, with the models in use")
+async def list_recordings(service: Running) -> Recordings:
+    """It has each room that was in a marked fire alarm, and whose readings are still stored."""
+    from ml.datasets.kit_samples import recording_kit
+
+    detectors = service.commit_loop.detectors.snapshot()
+
+    def describe(room: Marked) -> RecordingOut:
+        recording, detector = room.for_training(), detectors.of_room(room.node)
+        kit = recording_kit(recording) if recording else None
+        return RecordingOut.model_validate(
+            {
+                "file": room.stored.name,
+                "incident_id": room.incident_id,
+                "room": room.room,
+                "marked": marking.was_of(room.stored.label),
+                "kit": kit,
+                "model": detector.models[kit or "smoke"].kind,
+                "sounds_by": room.cause(detector),
+            }
+        )
+
+    rooms = await export.marked_rooms(service.store)
+    return Recordings(recordings=[await asyncio.to_thread(describe, room) for room in rooms])
+
+
+@router.get(
+    "/models/in-use",
+    summary="Download the model in use",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {"example": "{}"}}}},
+)
+async def download_model(
+    service: Running, kind: Annotated[ModelKind, Query(examples=["bp"])] = "bp"
+) -> Response:
+    model_id = (await service.store.read(models.in_use)).get(kind)
+    if model_id is None:
+        content = await asyncio.to_thread((SHIPPED / f"{kind}.json").read_bytes)
+    else:
+        content = await service.store.read(models.content, model_id)
+    return Response(content, media_type="application/octet-stream")
 
 
 @router.post(
@@ -105,10 +169,8 @@ async def adopt_model(service: Running, request: Request) -> ModelOut:
     """It replaces the model of its kind, for every node that uses that. Refused if it misses a fire."""
     file = await request.body()
     comparison = await _compare(service, file)
-    if comparison.missed:
-        raise RefusedError(
-            f"Refused: it misses {len(comparison.missed)} fires, such as {comparison.missed[0]}."
-        )
+    if missed := comparison.missed:
+        raise RefusedError(f"Refused: it misses or is late for {len(missed)} fires, such as {missed[0]}.")
     values = {
         "kind": comparison.kind,
         "adopted_at": service.clock.now().wall,
@@ -143,9 +205,8 @@ async def _compare(service: Service, file: bytes) -> ComparisonOut:
         new = await asyncio.to_thread(decode_model, file)
     except ModelError as error:
         raise HTTPException(422, f"body: {error}") from None
-    current, marked = (
-        service.commit_loop.detectors.of_kind(new.kind),
-        await export.marked_recordings(service.store),
+    detectors, marked = service.commit_loop.detectors, await export.marked_rooms(service.store)
+    comparison = await asyncio.to_thread(
+        compare, new.kind, detectors.snapshot().of_room, detectors.snapshot(new).of_room, marked
     )
-    comparison = await asyncio.to_thread(compare, current, RoomDetector(new), marked)
     return ComparisonOut.model_validate({"kind": new.kind, **msgspec.to_builtins(comparison)})

@@ -1,4 +1,4 @@
-"""`hearthwatch model`: takes a retrained model into use on the running server, and out again."""
+"""`hearthwatch model`: learns from false alarms, and changes the running server's model."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,10 +12,83 @@ from app.cli.environment import read_settings, stop
 if TYPE_CHECKING:
     from app.admin.client import Client
 
-model = typer.Typer(help="Take a retrained model into use, or roll it back.", no_args_is_help=True)
+model = typer.Typer(
+    help="Learn from a false alarm, use a retrained model, or roll it back.", no_args_is_help=True
+)
 
 Server = Annotated[str | None, typer.Option(metavar="URL", help="By default, the one on this data folder.")]
 COMPARING_S = 300.0
+
+
+@model.command()
+def learn(
+    incident: Annotated[str | None, typer.Argument(help="Its id. By default, the latest fire alarm.")] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="If it is unmarked, mark it as a false alarm without asking.")
+    ] = False,
+    seed: Annotated[int, typer.Option(min=0, help="Another seed trains another model.")] = 0,
+    server: Server = None,
+) -> None:
+    """Learn from the false alarms, and use the new model if it stops one and still catches the fires."""
+    from app.admin import learning
+
+    with _admin(server) as client:
+        chosen = learning.find_incident(client, incident) or stop(
+            "there has been no fire alarm to learn from"
+        )
+        question = f"{chosen['id']}, {chosen['opened_at']}: {chosen['reason']}\nWas that a false alarm?"
+        if not chosen["marked"] and (yes or typer.confirm(question)):
+            chosen = client.call("POST", f"/incidents/{chosen['id']}/mark", {"was": "false_alarm"})
+            typer.echo(f"Marked {chosen['id']} as a false alarm.")
+        rooms = learning.marked_rooms(client)
+        if chosen["marked"] and all(room["incident_id"] != chosen["id"] for room in rooms):
+            typer.echo(f"{chosen['id']}: nothing to learn, since none of its readings are stored.")
+
+        sounding = {room["file"] for room in rooms if room["sounds_by"]}
+        kinds = sorted({room["model"] for room in rooms if learning.can_be_learned(room)})
+        adopted = []
+        for kind in kinds:
+            if (after := _learn_kind(client, kind, rooms, sounding, seed)) is not None:
+                sounding = after
+                adopted.append(kind)
+    for room in rooms:
+        typer.echo(learning.describe(room, room["file"] in sounding))
+    for kind in adopted:
+        typer.echo(f"The new {kind} model is in use. To undo that: hearthwatch model roll-back {kind}")
+    if not adopted:
+        typer.echo("Nothing was learned, and the model in use is unchanged.")
+    if adopted != kinds:
+        raise typer.Exit(1)
+
+
+def _learn_kind(
+    client: "Client", kind: str, rooms: list[dict[str, Any]], sounding: set[str], seed: int
+) -> set[str] | None:
+    """Retrain and adopt a model. Give the recordings that it sounds on, or None if it was not adopted."""
+    from app.admin import learning
+    from ml.datasets.tables import RecordingError
+    from ml.models.protocol import ModelError
+
+    try:
+        content = learning.retrain(client, kind, rooms, seed, lambda step: typer.echo(step, err=True))
+    except (ModelError, RecordingError) as error:
+        stop(str(error))
+    comparison = client.upload("/models/compare", content, COMPARING_S)
+    after = set(comparison["still_sounding"])
+    false_alarms = {room["file"] for room in rooms if room["marked"] == "false_alarm"}
+    if comparison["missed"]:
+        typer.echo(f"The new {kind} model is {_refusal(comparison)}.")
+    elif len(after & false_alarms) >= len(sounding & false_alarms):
+        typer.echo(f"The new {kind} model is not used, because it gives no fewer of your false alarms.")
+    else:
+        client.upload("/models", content, COMPARING_S)
+        typer.echo(f"Retrained for these kits, and no others: {', '.join(comparison['changed_kits'])}.")
+        return after
+    return None
+
+
+def _refusal(comparison: dict[str, Any]) -> str:
+    return f"refused, because it misses these fires or is late for them: {'; '.join(comparison['missed'])}"
 
 
 @model.command()
@@ -32,7 +105,7 @@ def use(
         comparison = client.upload("/models/compare", content, COMPARING_S)
         _show(comparison)
         if comparison["missed"]:
-            stop(f"refused, because it misses these fires: {', '.join(comparison['missed'])}")
+            stop(_refusal(comparison))
         if not yes:
             typer.confirm(f"Use it for every {comparison['kind']} node?", abort=True)
         client.upload("/models", content, COMPARING_S)

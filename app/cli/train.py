@@ -84,6 +84,7 @@ def train(
     quoted = shlex.quote(str(path))
     typer.echo(f"Check it on other recordings: hearthwatch evaluate --model {quoted} --recordings FOLDER")
     typer.echo(f"Take it into use: hearthwatch model use {quoted}")
+    typer.echo("To learn from a false alarm on your server in one step: hearthwatch model learn")
 
 
 def _unused_path(model: str) -> Path:

@@ -347,6 +347,7 @@ page-heard = Heard { $span } ago
 page-mark = What was the alarm of { $time }?
 page-mark-false_alarm = A false alarm
 page-mark-real_fire = A real fire
+page-mark-learn = A mark alone changes nothing. To learn from a false alarm, run this on the server:
 
 ## The pages: charts and values. A sensor has a title, and may have a label for its value.
 

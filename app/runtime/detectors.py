@@ -1,6 +1,7 @@
 """Chooses each node's detector: its choice of model, or the retrained one that has taken its place."""
 
 import logging
+from copy import copy
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,9 +12,10 @@ from app.domain.node import Node
 from app.runtime.store import Store
 from app.storage import models
 from app.storage.last_known import ModelFiles
+from ml.models.bp.model import BpModel
 from ml.models.circuit.signals import Circuit
 from ml.models.files import decode_model, load_model
-from ml.models.protocol import ModelError
+from ml.models.protocol import Model, ModelError
 
 log = logging.getLogger("hearthwatch")
 
@@ -42,8 +44,17 @@ class Detectors:
             return _circuit_detector(node.circuit, self._circuit_model)
         choice = node.model, node.sensitivity
         if choice not in self._ready:
-            self._ready[choice] = self.of_kind(node.model or self.default, node.sensitivity == "kitchen")
+            self._ready[choice] = self.of_room(node)
         return self._ready[choice]
+
+    def of_room(self, node: Node) -> RoomDetector:
+        return self.of_kind(node.model or self.default, node.sensitivity == "kitchen")
+
+    def snapshot(self, *adopted: Model) -> "Detectors":
+        """Give a copy for another thread to use, as it would be after adopting any models given."""
+        other = copy(self)
+        other._models, other._ready = self._models | {each.kind: each for each in adopted}, {}
+        return other
 
     def of_kind(self, kind: str, kitchen: bool = False) -> RoomDetector:
         if kind not in self._models:
@@ -52,7 +63,10 @@ class Detectors:
             except ModelError as error:  # A damaged install must not leave a room unjudged.
                 log.error("Nodes set to %s are judged by %s instead: %s", kind, self.default, error)
                 return self.of_kind(self.default, kitchen)
-        return RoomDetector(self._models[kind], kitchen=kitchen)
+        detector = RoomDetector(self._models[kind], kitchen=kitchen)
+        if isinstance(bp := self._models.get("bp"), BpModel):  # Only it has networks for the other kits.
+            detector.models |= {kit: model for kit, model in bp.kits.items() if kit != "smoke"}
+        return detector
 
     async def refresh(self, store: Store) -> None:
         """Take up what was adopted or rolled back, here or on another replica."""

@@ -10,15 +10,19 @@ from math import inf, isnan
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Subquery
+from sqlalchemy import ColumnElement, Connection, Subquery, select
 
+from app.domain.node import Node
 from app.domain.sensors import COLUMNS, DETECTORS, sensors_of
 from app.incidents.incident import Incident
+from app.pipeline import SILENCE_STEP_S
+from app.recordings.marked import Marked, for_stored_values
 from app.runtime.chronology import true_times
 from app.runtime.store import Store
 from app.storage import marks
 from app.storage.pages import page
 from app.storage.retention import AROUND_INCIDENT_S
+from app.storage.tables import nodes
 from ml.datasets.recording import Log, Recording
 
 PAGE_ROWS = 2000
@@ -41,30 +45,40 @@ async def readings_csv(
     return lines()
 
 
-async def smoke_logs(store: Store, incident: Incident) -> dict[int, Log]:
-    """Read each room whose smoke figures were in a fire alarm, from half an hour before it to its end."""
-    since, logs = incident.opened_at - AROUND_INCIDENT_S, {}
+async def fire_rooms(store: Store, incident: Incident, label: str = "") -> list[Marked]:
+    """Read each room that was in a fire alarm, from half an hour before it to its end."""
+    since, rooms = incident.opened_at - AROUND_INCIDENT_S, []
     until = min(incident.closed_at or inf, incident.opened_at + AROUND_INCIDENT_S)
     for node_id, room in incident.rooms.items():
         readings = store.readings_of(node_id)
         log = await _read_log(store, readings, "room", [readings.c.received_at.between(since, until)])
-        if "fire" in room.hazards and np.isfinite(log["smoke"]).any():
-            logs[node_id] = {name: values for name, values in log.items() if name not in DETECTORS}
-    return logs
+        if "fire" in room.hazards and len(log["time"]):
+            if log["time"][-1] + 1 < incident.opened_at:  # It sounded in a silence, so that is played too.
+                log = {name: np.append(values, np.nan) for name, values in log.items()}
+                log["time"][-1] = (until if incident.closed_at else incident.opened_at) + SILENCE_STEP_S
+            node = for_stored_values(await store.read(_node, node_id))
+            recording = Recording(f"{incident.id}-node-{node_id}.csv", label, log)
+            rooms.append(Marked(incident.id, room.name, node, recording))
+    return rooms
 
 
-async def marked_recordings(store: Store, home_id: int | None = None) -> list[Recording]:
-    """Export each room whose smoke raised a marked alarm, from half an hour before to its end."""
-    recordings = []
+async def marked_rooms(store: Store, home_id: int | None = None) -> list[Marked]:
+    """Read the rooms of every marked incident."""
+    rooms = []
     for label, state in await store.read(marks.marked, home_id):
-        incident = msgspec.json.decode(state, type=Incident)
-        for node_id, log in (await smoke_logs(store, incident)).items():
-            recordings.append(Recording(f"{incident.id}-node-{node_id}.csv", label, log))
-    return recordings
+        rooms += await fire_rooms(store, msgspec.json.decode(state, type=Incident), label)
+    return rooms
 
 
-def as_zip(recordings: Sequence[Recording]) -> bytes:
+def _node(connection: Connection, node_id: int) -> Node:
+    """Read a node's set-up. One that has been removed is taken to have had the defaults."""
+    row = connection.execute(select(nodes).where(nodes.c.id == node_id)).first()
+    return msgspec.convert(row, Node, from_attributes=True) if row else Node()
+
+
+def as_zip(rooms: Sequence[Marked]) -> bytes:
     """Zip recordings. No name that anyone typed goes in, so no cell can be a spreadsheet formula."""
+    recordings = [recording for room in rooms if (recording := room.for_training())]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as folder:
         folder.writestr("index.csv", "file,label\n" + "".join(f"{r.name},{r.label}\n" for r in recordings))

@@ -19,6 +19,7 @@ from app.storage import marks, setup
 from app.storage.tables import incidents
 from ml.datasets.recording import Log, rows_of
 from ml.features.air import Air
+from ml.features.kits import LEADS, Kit
 
 Was = Literal["false_alarm", "real_fire"]
 FireKind = Literal["flaming", "smouldering"]
@@ -48,23 +49,29 @@ async def mark(
 
 
 async def _kind_of_fire(commit_loop: CommitLoop, incident: Incident) -> FireKind:
-    """Ask `bp` about the first room with smoke figures, since not every model tells the two kinds apart."""
-    for log in (await export.smoke_logs(commit_loop.store, incident)).values():
-        flaming = await asyncio.to_thread(_is_flaming, commit_loop.detectors.of_kind("bp"), log)
-        return "flaming" if flaming else "smouldering"
-    return "flaming"  # Heat alone, or a detector's yes. Neither is exported for training.
+    """Ask `bp` about the first room with smoke or particles, since not every model tells the kinds apart."""
+    from ml.datasets.kit_samples import recording_kit
+
+    for room in await export.fire_rooms(commit_loop.store, incident):
+        recording = await asyncio.to_thread(room.for_training)
+        if recording and (kit := recording_kit(recording)) != "heat":
+            flaming = await asyncio.to_thread(
+                _is_flaming, commit_loop.detectors.of_kind("bp"), kit, recording.log
+            )
+            return "flaming" if flaming else "smouldering"
+    return "flaming"  # Heat alone, or a detector's yes.
 
 
-def _is_flaming(detector: RoomDetector, log: Log) -> bool:
+def _is_flaming(detector: RoomDetector, kit: Kit, log: Log) -> bool:
     """Give the model's view when the last fire alarm in the log began, or else at the thickest smoke."""
-    moment, burning = log["time"][np.nanargmax(log["smoke"])], False
+    moment, burning = log["time"][np.nanargmax(log[LEADS[kit][0]])], False
     for at, _, verdict in play_log(log, detector):
         was_burning, burning = burning, verdict.state == "alarm" and "fire" in verdict.hazards
         moment = at if burning and not was_burning else moment
     air = Air()
     for at, values in takewhile(lambda row: row[0] <= moment, rows_of(log)):
         air.observe(at, values)
-    return bool(detector.model.assess([], air.without_flat_co(), moment, 0).flaming)
+    return bool(detector.models[kit].assess([], air.without_flat_co(), moment, 0).flaming)
 
 
 def was_of(label: str | None) -> Was | None:

@@ -24,6 +24,8 @@ ROWS_COPIED = 100_000
 """A long recording gets fewer copies, to about this many rows."""
 SUDDEN_READINGS, SUDDEN_REPEATS = 4, 5
 FIRE_SHARE = 0.34
+OWN_SHARE, ALL_OWN_SHARE = 0.08, 0.25
+"""Of the samples, for each of a household's own recordings and for all of them together."""
 
 
 class Samples(NamedTuple):
@@ -78,12 +80,21 @@ def draw_evenly(
         missing = "without a fire" if fires else "of a fire"
         raise ValueError(f"Training needs at least one recording {missing} that has smoke in it.")
     features, classes = [], []
+    own = sum(_is_own(recording) for recording, _ in pools)
     for recording, pool in pools:
         share = fire_share / fires if recording.is_fire else (1 - fire_share) / (len(pools) - fires)
         drawn = random.choice(pool, min(ceil(count * share), len(pool)), replace=False)
+        if _is_own(recording):  # As one among dozens, it would be outvoted by the tests that are like it.
+            more = ceil(count * min(OWN_SHARE, ALL_OWN_SHARE / own)) - len(drawn)
+            drawn = np.vstack([drawn, random.choice(pool, max(more, 0))])
         features.append(drawn)
         classes += [recording.target] * len(drawn)
     return Samples(np.vstack(features), np.eye(len(FIRES) + 1)[classes])
+
+
+def _is_own(recording: Recording) -> bool:
+    """Say whether it is a household's. Every room test has a group, and a simulated pool has no log."""
+    return bool(recording.log) and not recording.group
 
 
 def _pool(recording: Recording, random: np.random.Generator, read: Reader) -> Array:

@@ -95,7 +95,7 @@ def test_a_retrained_model_is_adopted_survives_a_restart_and_is_rolled_back(home
 def test_a_model_that_leaves_a_fire_to_the_fixed_limits_is_refused(home):
     response = home.api.request("POST", "/v1/models", data=variant(50))
 
-    assert response.status_code == 409 and "misses 18 fires" in response.json()["detail"]
+    assert response.status_code == 409 and "misses or is late for" in response.json()["detail"]
     assert list(home.api.items("/v1/models")) == []
 
 
