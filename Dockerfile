@@ -2,7 +2,7 @@ FROM python:3.13-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/hearthwatch \
-    && /opt/hearthwatch/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/hearthwatch/bin/pip install --no-cache-dir --constraint constraints.txt '.[postgresql]'
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home hearthwatch && install -d -o hearthwatch -m 700 /data

@@ -58,7 +58,7 @@ def _run_postgresql_tool(name: str, url: URL, *arguments: str) -> None:
     if not shutil.which(name):
         raise StorageError(f"{name} is not installed; it comes with PostgreSQL's client tools")
     # The password goes by the environment, where other users of the machine cannot see it.
-    address = url._replace(drivername="postgresql", password=None).difference_update_query(["options"])
+    address = url._replace(drivername="postgresql", password=None)
     environment = os.environ | ({"PGPASSWORD": str(url.password)} if url.password else {})
     command = [name, "--no-password", f"--dbname={address}", *arguments]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)

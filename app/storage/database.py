@@ -14,9 +14,18 @@ POSTGRESQL_OPTIONS = {
     "keepalives_idle": "5",
     "keepalives_interval": "2",
     "tcp_user_timeout": "10000",
-    # A replica that freezes while it holds a home's lock must not freeze the others.
-    "options": "-c lock_timeout=2s -c idle_in_transaction_session_timeout=5s -c synchronous_commit=on",
 }
+# Each transaction carries its own settings, since a pooler may give the next one to another session.
+BEGIN_READING = "BEGIN; SET LOCAL lock_timeout = '2s'"
+# A replica that freezes while it holds a home's lock must not freeze the others.
+BEGIN_WRITING = (
+    f"{BEGIN_READING}; SET LOCAL idle_in_transaction_session_timeout = '5s';"
+    " SET LOCAL synchronous_commit = on"
+)
+NO_DRIVER = (
+    "PostgreSQL's driver is not installed. In Hearthwatch's folder and environment, run:"
+    " pip install --constraint constraints.txt '.[postgresql]'"
+)
 
 
 class StorageError(Exception):
@@ -83,7 +92,7 @@ class Database:
 
     def _engine(self, writes: bool, **options: Any) -> Engine:
         if not self.is_sqlite:
-            return create_engine(self.url, hide_parameters=True, pool_pre_ping=not writes, **options)
+            return self._postgresql_engine(writes, **options)
         engine = create_engine(
             self.url, hide_parameters=True, connect_args={"timeout": SQLITE_BUSY_S}, **options
         )
@@ -91,6 +100,17 @@ class Database:
         event.listen(engine, "connect", _set_up_writer if writes else _set_up_reader)
         if writes:
             event.listen(engine, "begin", _begin_immediate)
+        return engine
+
+    def _postgresql_engine(self, writes: bool, **options: Any) -> Engine:
+        options["isolation_level"] = "AUTOCOMMIT"  # Our BEGIN replaces the driver's, so it costs nothing.
+        try:
+            engine = create_engine(self.url, hide_parameters=True, pool_pre_ping=not writes, **options)
+        except ImportError:
+            raise StorageError(NO_DRIVER) from None
+        begin = BEGIN_WRITING if writes else BEGIN_READING
+        event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
         return engine
 
     def _refuse_to_replace(self, *_: object) -> None:
@@ -103,6 +123,18 @@ def driver_of(connection: Connection) -> Any:
     if not connection.in_transaction():
         connection.begin()
     return connection.connection.driver_connection
+
+
+def pooler_query(connection: Any) -> str:
+    """Return SQL that is true behind a pooler such as PgBouncer, which gives clients a made-up process id."""
+    return f"SELECT pg_backend_pid() <> {connection.info.backend_pid}"
+
+
+def _prepare_only_if_direct(connection: Any, _record: object) -> None:
+    """A prepared statement belongs to a session, and behind a pooler no session is ours."""
+    if connection.execute(pooler_query(connection)).fetchone()[0]:
+        connection.prepare_threshold = None
+    connection.rollback()
 
 
 def _begin_immediate(connection: Connection) -> None:
