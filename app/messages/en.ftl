@@ -407,3 +407,11 @@ page-seconds = { $count } s
 page-minutes = { $count } min
 page-hours = { $count } h
 page-days = { $count } days
+
+## Home Assistant
+
+trouble-home-assistant = Home Assistant cannot be reached, so its nodes cannot be heard
+trouble-entity-missing = the { $node } node follows { $entity }, which Home Assistant does not have
+trouble-entity-own = the { $node } node ignores { $entity }, which comes from Hearthwatch itself
+trouble-entity-meaning = the { $node } node cannot use { $entity }, because of its device class or its unit
+unready-home-assistant = Home Assistant is not set up, so the nodes that use it are not heard: set HEARTHWATCH_HOME_ASSISTANT_URL and HEARTHWATCH_HOME_ASSISTANT_TOKEN.
