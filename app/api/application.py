@@ -2,8 +2,8 @@
 
 import asyncio
 import hmac
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -149,12 +149,20 @@ def _serve_schema(app: FastAPI) -> None:
             return Response(await asyncio.to_thread(build), media_type="application/json")
 
 
-def _running(service: Service) -> AbstractAsyncContextManager[None]:
-    if url := service.settings.mqtt_url:
-        from app.devices import link
+@asynccontextmanager
+async def _running(service: Service) -> AsyncIterator[None]:
+    async with AsyncExitStack() as parts:
+        if url := service.settings.mqtt_url:
+            from app.devices import link
 
-        return link.running(service, url.get_secret_value())
-    return service.running()
+            await parts.enter_async_context(link.running(service, url.get_secret_value()))
+        else:
+            await parts.enter_async_context(service.running())
+        if service.settings.home_assistant_url:
+            from app.devices.home_assistant.link import following
+
+            await parts.enter_async_context(following(service))
+        yield
 
 
 def _answer_with(status: int, template: str) -> Callable[[Request, Exception], Awaitable[JSONResponse]]:

@@ -21,6 +21,8 @@ def of_home(service: Service, home: Home, stalled: list[str] | None = None) -> l
     problems += [text for node in home.nodes.values() for text in _why_late(home, node)]
     if not service.settings.mqtt_url and any(node.mqtt for node in home.nodes.values()):
         problems.append(message("unready-mqtt"))
+    if not service.settings.home_assistant_url and any(node.home_assistant for node in home.nodes.values()):
+        problems.append(message("unready-home-assistant"))
     needs_sms = not home.contacts or any(contact.phone for contact in home.contacts.values())
     if needs_sms and service.settings.sms_problem:
         problems.append(service.settings.sms_problem)

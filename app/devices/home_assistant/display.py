@@ -9,6 +9,7 @@ from typing import Any
 
 from app import messages
 from app.clock import Moment
+from app.devices.home_assistant.entities import OWN_PREFIX
 from app.devices.message import MqttMessage
 from app.domain.hazards import HAZARDS
 from app.domain.node import Node
@@ -21,13 +22,13 @@ from app.runtime.commit_loop import CommitLoop
 from app.storage.setup import NotFoundError
 
 BIRTH = "homeassistant/status"
-TOPICS = (BIRTH, "hearthwatch/+/hush", "hearthwatch/+/test")
+TOPICS = (BIRTH, "hearthwatch/+/ack", "hearthwatch/+/hush", "hearthwatch/+/test")
 REFRESH_S = 10.0
 EXPIRE_AFTER_S = 60
 """In place of a last will, which one replica's death would send while the others carry on."""
 WHO = "Home Assistant"
 
-_BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(hush|test)")
+_BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(ack|hush|test)")
 _ENTITIES: dict[str, tuple[str, dict[str, Any]]] = {
     **{
         hazard: ("binary_sensor", {"device_class": traits.device_class}) for hazard, traits in HAZARDS.items()
@@ -38,6 +39,7 @@ _ENTITIES: dict[str, tuple[str, dict[str, Any]]] = {
         {"name": "Fire probability", "unit_of_measurement": "%", "state_class": "measurement"},
     ),
     "answer": ("sensor", {"name": "Last button", "icon": "mdi:message-reply-text"}),
+    "ack": ("button", {"name": "Acknowledge", "icon": "mdi:check"}),
     "hush": ("button", {"name": "Hush", "icon": "mdi:volume-off"}),
     "test": ("button", {"name": "Test", "icon": "mdi:bell-ring"}),
 }
@@ -48,12 +50,14 @@ Publish = Callable[[str, str, bool], Awaitable[None]]
 class HomeAssistant:
     def __init__(self, commit_loop: CommitLoop, publish: Publish) -> None:
         self._commit_loop, self._publish = commit_loop, publish
-        self._announced: dict[int, str | None] = {}
+        self._announced: dict[int, set[str]] = {}
+        """The topics of each home's entities."""
+        self._names: dict[int, dict[int | None, str]] = {}
         self._shown: dict[int, tuple[dict[str, Any], float]] = {}
         self._presses: set[asyncio.Task[None]] = set()
 
     def start_afresh(self) -> None:
-        self._announced = dict.fromkeys(self._announced)
+        self._names.clear()
         self._shown.clear()
 
     def take(self, message: MqttMessage) -> None:
@@ -71,15 +75,15 @@ class HomeAssistant:
     async def show(self) -> None:
         homes, now = self._commit_loop.homes, self._commit_loop.clock.now().monotonic
         for home_id in self._announced.keys() - homes.keys():
-            for key in _ENTITIES:
-                await self._publish(_config_topic(home_id, key), "", True)
+            await self._announce(home_id, {})
             self._announced.pop(home_id)
+            self._names.pop(home_id, None)
             self._shown.pop(home_id, None)
         due = [
             home
             for home in homes.values()
             if (shown := self._shown.get(home.id)) is None
-            or self._announced.get(home.id) != home.name
+            or self._names.get(home.id) != _names(home)
             or shown[0] != _standing(home)
             or now - shown[1] >= REFRESH_S
         ]
@@ -88,11 +92,9 @@ class HomeAssistant:
                 raise result
 
     async def _show(self, home: Home) -> None:
-        if self._announced.get(home.id) != home.name:
-            self._announced[home.id] = home.name
-            await asyncio.gather(
-                *(self._publish(_config_topic(home.id, key), _config(home, key), True) for key in _ENTITIES)
-            )
+        if self._names.get(home.id) != (names := _names(home)):
+            self._names[home.id] = names
+            await self._announce(home.id, _configs(home))
         # Through the commit loop, since another replica may have taken the latest readings.
         standing, state, at = await self._commit_loop.run(
             home.id, lambda home, now: (_standing(home), _state(home, now), now.monotonic), every_node=True
@@ -100,13 +102,21 @@ class HomeAssistant:
         self._shown[home.id] = standing, at
         await self._publish(f"hearthwatch/{home.id}/state", json.dumps(state), False)
 
+    async def _announce(self, home_id: int, configs: dict[str, str]) -> None:
+        """Publish a home's entities, and withdraw those that it no longer has."""
+        payloads = dict.fromkeys(self._announced.get(home_id, ()), "") | configs
+        self._announced[home_id] = set(payloads)
+        await asyncio.gather(*(self._publish(topic, payload, True) for topic, payload in payloads.items()))
+        self._announced[home_id] = set(configs)
+
     async def _press(self, home_id: int, button: str, message: MqttMessage) -> None:
         def press(home: Home, now: Moment) -> Text | None:
             home.changes()
             if not message.is_first(home.memory.presses):
                 return None
-            if button == "hush":
-                return answers.act(home, "hush", WHO, now, answers.revision_at(home.incident, message.at))
+            if button != "test":
+                action: answers.Action = "hush" if button == "hush" else "ack"
+                return answers.act(home, action, WHO, now, answers.revision_at(home.incident, message.at))
             try:
                 answers.test(home, home.sirens, home.contacts, False, now)
             except RefusedError as refusal:
@@ -117,6 +127,10 @@ class HomeAssistant:
             if answer := await self._commit_loop.run(home_id, press):
                 answer = await replies.confirmed(self._commit_loop, home_id, answer)
                 await self._publish(f"hearthwatch/{home_id}/answer", render(answer)[:255], False)
+
+
+def _names(home: Home) -> dict[int | None, str]:
+    return {None: home.name, **{node.id: node.name for node in home.nodes.values()}}
 
 
 def _standing(home: Home) -> dict[str, Any]:
@@ -136,16 +150,21 @@ def _standing(home: Home) -> dict[str, Any]:
 
 def _state(home: Home, now: Moment) -> dict[str, Any]:
     """Home Assistant shows OFF as "Clear", so where that is not known it gets null, which is "Unknown"."""
-    shown, probabilities = _standing(home), []
+    shown, probabilities, nodes = _standing(home), [], {}
     for node in home.nodes.values():
         state = home.logs[node.id].state if node.id in home.logs else NodeState()
-        if not _is_known(home, node, state, now):
+        is_known = _is_known(home, node, state, now)
+        nodes[str(node.id)] = {
+            "state": state.state if is_known or state.state == "alarm" else None,
+            "reason": render(state.reason) if is_known or state.state in ("alarm", "unknown") else "",
+        }
+        if not is_known:
             hazards = [sensor.hazard for sensor in node.sensors.values() if sensor.hazard]
             shown |= {hazard: None for hazard in hazards if shown[hazard] == "OFF"}
         if node.kind == "room" and state.clock.heard_at is not None:
             probabilities.append(state.fire_probability)
     known = probabilities and shown["fire"] is not None
-    return shown | {"fire_probability": round(100 * max(probabilities), 1) if known else None}
+    return shown | {"fire_probability": round(100 * max(probabilities), 1) if known else None, "nodes": nodes}
 
 
 def _is_known(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
@@ -153,15 +172,30 @@ def _is_known(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
     return not silent and state.state != "unknown"
 
 
-def _config_topic(home_id: int, key: str) -> str:
-    return f"homeassistant/{_ENTITIES[key][0]}/hearthwatch_{home_id}/{key}/config"
+def _configs(home: Home) -> dict[str, str]:
+    """Give what announces each of a home's entities, by its topic."""
+    entities = _ENTITIES | {f"node_{node.id}": ("sensor", _room(node)) for node in home.nodes.values()}
+    return {
+        f"homeassistant/{component}/hearthwatch_{home.id}/{key}/config": _config(home, key, component, own)
+        for key, (component, own) in entities.items()
+    }
 
 
-def _config(home: Home, key: str) -> str:
-    component, own = _ENTITIES[key]
+def _room(node: Node) -> dict[str, Any]:
+    entry = f"value_json.nodes.get('{node.id}', {{}})"
+    return {
+        "name": node.name,
+        "icon": "mdi:smoke-detector" if node.kind == "room" else "mdi:flash",
+        "value_template": f"{{{{ {entry}.get('state') }}}}",
+        "json_attributes_topic": f"hearthwatch/{node.home_id}/state",
+        "json_attributes_template": f"{{{{ {{'reason': {entry}.get('reason')}} | tojson }}}}",
+    }
+
+
+def _config(home: Home, key: str, component: str, own: dict[str, Any]) -> str:
     topic = f"hearthwatch/{home.id}"
-    config = own | {
-        "unique_id": f"hearthwatch_{home.id}_{key}",
+    config: dict[str, Any] = {
+        "unique_id": f"{OWN_PREFIX}{home.id}_{key}",
         "device": {"identifiers": [f"hearthwatch_{home.id}"], "name": home.name, "model": "Hearthwatch"},
     }
     if key in HAZARDS:
@@ -180,4 +214,4 @@ def _config(home: Home, key: str) -> str:
         name = "problems" if key == "problem" else "rooms"
         config["json_attributes_topic"] = f"{topic}/state"
         config["json_attributes_template"] = f"{{{{ {{'{name}': value_json.{name}}} | tojson }}}}"
-    return json.dumps(config)
+    return json.dumps(config | own)

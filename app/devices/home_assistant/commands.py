@@ -1,0 +1,148 @@
+"""The commands that apply Home Assistant's states to a home.
+
+Each carries all of a node's entities, and what is new in them is decided under the home's lock. So a
+change, a reading after a reconnection and another replica's copy all follow the same rules.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from app.clock import Moment
+from app.devices.home_assistant.entities import Entity
+from app.domain.node import Node
+from app.domain.reading import Reading
+from app.domain.sensors import DETECTORS, SENSORS
+from app.incidents import supervision, troubles
+from app.incidents.home import Home
+from app.ingest.heard import LONGEST_LAG_S, Hearing
+from app.ingest.parsing import WHOLE_MESSAGE, parse_reading
+from app.ingest.state import NodeState
+from app.messages import Text, message
+from app.runtime.cache import log_of
+from app.runtime.commands import Command
+from app.runtime.detectors import Detectors
+from app.runtime.readings import TakeReadings
+
+SIGN_OF_LIFE_S = 3600.0
+_DOMAINS = ("sensor.", "binary_sensor.")
+MISSING = 0.0
+"""The time of change of an entity that is not there."""
+
+
+def entities_of(node: Node) -> list[str]:
+    return list((node.home_assistant or {}).get("entities", ()))
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A node's entities as one replica knows them."""
+
+    usable: dict[str, Entity]
+    unusable: dict[str, Text]
+    """Why each of the others cannot be followed."""
+    replica: int
+    settled: bool
+    """Home Assistant has had time to load its entities, so one that is missing is worth a notice."""
+
+
+class TakeStates(Command[None]):
+    def __init__(self, detectors: Detectors, node: Node, snapshot: Snapshot) -> None:
+        self.home_id, self.node_id = node.home_id, node.id
+        self._detectors, self._node, self._snapshot = detectors, node, snapshot
+
+    def apply(self, home: Home, now: Moment) -> None:
+        node, snapshot = home.nodes.get(self._node.id), self._snapshot
+        if node is None or node.home_assistant != self._node.home_assistant:
+            return
+        state = log_of(home, node.id).edit()
+        state.mqtt = state.mqtt or Hearing()
+        changed = _note_changes(state.mqtt, snapshot, now)
+        if changed is None:
+            return
+        troubles.update(home, troubles.key("node", node.id, "home_assistant"), None, now)
+        problem = next(iter(snapshot.unusable.values()), None)
+        if snapshot.settled or not problem:
+            troubles.update(home, troubles.key("node", node.id, "entity"), problem, now)
+        heard_at = state.clock.heard_at
+        if (
+            changed
+            or heard_at is None
+            or now.monotonic - heard_at >= min(SIGN_OF_LIFE_S, supervision.offline_after(node, state) / 3)
+            or troubles.current(home, troubles.key("node", node.id, "offline"))
+        ):
+            TakeReadings(self._detectors, node, [_reading(node, state, snapshot, changed)]).apply(home, now)
+
+
+def note_lost(home: Home, now: Moment) -> None:
+    """Tell the household, and stop calling its rooms clear. A quiet detector is not missed for a day."""
+    nodes = [node for node in home.nodes.values() if node.home_assistant]
+    for node in nodes[:1]:
+        name = troubles.key("node", node.id, "home_assistant")
+        troubles.update(home, name, message("trouble-home-assistant"), now)
+    for node in nodes:
+        supervision.note_offline(home, node, now)
+
+
+def _note_changes(hearing: Hearing, snapshot: Snapshot, now: Moment) -> set[str] | None:
+    """Give the entities whose state is new, or None if another replica has just taken a later one.
+
+    By entity, `arrivals` has when its state began and when that was taken, and `retained` by which replica.
+    An earlier time that no lag explains means that Home Assistant's clock was set back.
+    """
+    began = dict.fromkeys(snapshot.unusable, MISSING) | {e.id: e.changed_at for e in snapshot.usable.values()}
+    known = {name: times for name, times in hearing.arrivals.items() if name.startswith(_DOMAINS)}
+    for name, (latest, taken_at) in known.items():
+        by_another = hearing.retained.get(name) != snapshot.replica
+        if began.get(name, latest) < latest and by_another and now.monotonic - taken_at < LONGEST_LAG_S:
+            return None
+    changed = {name for name, at in began.items() if name not in known or known[name][0] != at}
+    for name in changed:
+        hearing.arrivals[name], hearing.retained[name] = (began[name], now.monotonic), snapshot.replica
+    for name in (dropped := known.keys() - began.keys()):
+        del hearing.arrivals[name]
+        hearing.retained.pop(name, None)
+    return changed | dropped
+
+
+def _reading(node: Node, state: NodeState, snapshot: Snapshot, changed: set[str]) -> Reading:
+    """Make a reading of the worst value of each field, without what has been judged already."""
+    fields: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for entity in snapshot.usable.values():
+        if name := entity.field(node.kind):
+            fields[name][entity.id] = entity.value(name)
+    worst = {
+        name: (min if name == "battery" else max)(known)
+        for name, values in fields.items()
+        if (known := [value for value in values.values() if value is not None])
+    }
+    reading = parse_reading(worst, replace(node, units={}), may_be_empty=True)
+    down = {name for name, values in fields.items() if name in SENSORS and None in values.values()}
+    down |= {WHOLE_MESSAGE} if snapshot.unusable else set()
+    regrouped = not changed <= snapshot.usable.keys()
+    health, working = state.health, {WHOLE_MESSAGE}
+    if regrouped and not snapshot.unusable:
+        working |= health.faults.keys() - fields.keys()
+
+    for name, value in list(reading.values.items()):
+        if name not in DETECTORS:
+            # The same figure again would confirm a glitch.
+            same = not health.differs(name, value)
+            counts = not same and (regrouped or not changed.isdisjoint(fields[name]))
+            working |= {name} if same else set()
+        elif value:
+            # An old yes that no longer sounds was closed by hand.
+            latch = state.detector.latches.get(name)
+            counts = bool(latch and latch.alarm) or any(fields[name].get(entity) for entity in changed)
+        else:
+            # The detector that is not heard may be the one that said yes.
+            counts = name not in down and not (snapshot.unusable and name in state.detector.latches)
+        if not counts:
+            del reading.values[name]
+
+    reading.shares = {name: share for name, share in reading.shares.items() if name in reading.values}
+    heard = {*reading.values, *[WHOLE_MESSAGE] * bool(reading.values)}
+    reading.faults += tuple(name for name in sorted(down) if name in heard or name not in health.faults)
+    reading.answered = tuple(name for name in working - down if health.faults.get(name) == "failed")
+    return reading

@@ -1,0 +1,147 @@
+"""Keeps this replica connected to Home Assistant, and subscribed to the entities that its nodes name."""
+
+import asyncio
+import json
+import logging
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from math import inf
+from typing import Any
+
+from app.devices.home_assistant.commands import Snapshot, TakeStates, entities_of, note_lost
+from app.devices.home_assistant.connection import Connection, HomeAssistantError, TokenRefusedError, connect
+from app.devices.home_assistant.entities import Entity, apply_event, own_entities
+from app.domain.node import Node
+from app.messages import Text, message
+from app.runtime.commands import CallFunction, Command
+from app.runtime.service import LAST_MESSAGE_BYTES, Service
+from app.storage.setup import NotFoundError
+
+TICK_S = 0.25
+RECONNECT_AFTER_S = 1.0
+RETRY_TOKEN_AFTER_S = 60.0
+"""Home Assistant notifies its owner of each refused sign-in."""
+TELL_HOUSEHOLDS_AFTER_S = 60.0
+"""Long enough for most restarts."""
+RETAKE_EVERY_S = 30.0
+MOST_WAITING = 1000
+"""Past this many commands, further events wait at Home Assistant."""
+
+log = logging.getLogger("hearthwatch")
+
+
+class HomeAssistantLink:
+    def __init__(self, service: Service) -> None:
+        self._service, self._commit_loop = service, service.commit_loop
+        self._replica = secrets.randbits(32)
+        self._entities: dict[str, Entity] = {}
+        self._own: set[str] = set()
+        self._waiting: set[asyncio.Future[Any]] = set()
+        self._working_at = self._told_at = self._connected_at = self._now()
+
+    async def run(self) -> None:
+        """Stay connected for as long as any node follows an entity."""
+        not_before = -inf
+        while True:
+            if not self._nodes():
+                self._note_working()
+            elif self._now() >= not_before:
+                try:
+                    async with connect(self._service.settings) as connection:
+                        await self._follow(connection)
+                except HomeAssistantError as error:
+                    self._note_problem(str(error))
+                    if isinstance(error, TokenRefusedError):
+                        not_before = self._now() + RETRY_TOKEN_AFTER_S
+                except Exception as error:
+                    self._note_problem(f"Home Assistant's answer was not understood ({error!r}).")
+            if self._now() - max(self._working_at, self._told_at) > TELL_HOUSEHOLDS_AFTER_S:
+                self._told_at = self._now()
+                for home_id in {node.home_id for node in self._nodes()}:
+                    self._submit(CallFunction(home_id, note_lost))
+            await asyncio.sleep(RECONNECT_AFTER_S if self._service.stalled_parts.home_assistant else TICK_S)
+
+    async def _follow(self, connection: Connection) -> None:
+        self._connected_at = taken_at = self._now()
+        followed: list[Node] = []
+        subscription, has_states = None, False
+        while nodes := self._nodes():
+            if nodes != followed:
+                old, followed = subscription, nodes
+                subscription = await connection.subscribe(sorted({e for n in nodes for e in entities_of(n)}))
+                has_states = False
+                if old:
+                    await connection.call("unsubscribe_events", subscription=old)
+            event = await connection.next_event(TICK_S)
+            if event and "a" in event["event"]:
+                self._own = own_entities(await connection.call("config/entity_registry/list"))
+            if event and event["id"] == subscription and not has_states:
+                self._entities, has_states, taken_at = {}, True, -inf
+            named = apply_event(self._entities, event["event"]) if event else set()
+            due = has_states and self._now() - taken_at >= RETAKE_EVERY_S
+            taken_at = self._now() if due else taken_at
+            for node in nodes:
+                snapshot_is_whole = has_states or self._entities.keys() >= set(entities_of(node))
+                if due or (snapshot_is_whole and not named.isdisjoint(entities_of(node))):
+                    self._take(node)
+            if has_states:
+                self._note_working()
+            if len(self._waiting) > MOST_WAITING:
+                await asyncio.wait(self._waiting)
+
+    def _take(self, node: Node) -> None:
+        usable: dict[str, Entity] = {}
+        unusable: dict[str, Text] = {}
+        states = {}
+        for name in entities_of(node):
+            entity = self._entities.get(name)
+            states[name] = f"{entity.state} {entity.unit}".strip() if entity else None
+            if entity is None:
+                unusable[name] = message("trouble-entity-missing", node=node.name, entity=name)
+            elif entity.is_among(self._own):
+                unusable[name] = message("trouble-entity-own", node=node.name, entity=name)
+            elif entity.field(node.kind) is None:
+                unusable[name] = message("trouble-entity-meaning", node=node.name, entity=name)
+            else:
+                usable[name] = entity
+        self._service.last_messages[node.id] = json.dumps(states).encode()[:LAST_MESSAGE_BYTES]
+        settled = self._now() - self._connected_at >= TELL_HOUSEHOLDS_AFTER_S
+        snapshot = Snapshot(usable, unusable, self._replica, settled)
+        self._submit(TakeStates(self._commit_loop.detectors, node, snapshot))
+
+    def _submit(self, command: Command[Any]) -> None:
+        def finish(done: asyncio.Future[Any]) -> None:
+            self._waiting.discard(done)
+            if (error := done.exception()) and not isinstance(error, NotFoundError):
+                log.error("Home Assistant's states could not be acted on.", exc_info=error)
+
+        done = self._commit_loop.submit(command)
+        self._waiting.add(done)
+        done.add_done_callback(finish)
+
+    def _nodes(self) -> list[Node]:
+        return [node for node in self._service.homes.nodes.values() if node.home_assistant]
+
+    def _note_working(self) -> None:
+        self._working_at, self._service.stalled_parts.home_assistant = self._now(), None
+
+    def _note_problem(self, problem: str) -> None:
+        if problem != self._service.stalled_parts.home_assistant:
+            log.error("%s", problem)
+        self._service.stalled_parts.home_assistant = problem
+
+    def _now(self) -> float:
+        return self._commit_loop.clock.now().monotonic
+
+
+@asynccontextmanager
+async def following(service: Service) -> AsyncIterator[None]:
+    """Follow Home Assistant, beside a service that is running."""
+    task = service.start_vital("Home Assistant link", HomeAssistantLink(service).run())
+    try:
+        yield
+    finally:
+        task.cancel()
+        with suppress(asyncio.CancelledError):
+            await task
