@@ -18,6 +18,10 @@ hazard-electrical = electrical fault
 hazard-electrical-heading = ELECTRICAL FAULT
 hazard-electrical-advice = Switch off its breaker. If you smell burning, get out.
 
+## A gas leak beside a graver hazard
+
+advice-with-gas = Touch no switch and light no flame. { $advice }
+
 ## Sensors, and what can be wrong with them
 
 sensor-name =
