@@ -24,7 +24,10 @@ def alarm_parts(home: Home, incident: Incident) -> tuple[Message, Message]:
     headings = [message(f"hazard-{hazard}-heading") for hazard in present or [incident.kind]]
     hazards = reduce(lambda first, second: message("alarm-hazards", first=first, second=second), headings)
     unresolved = [hazard for room in _uncleared(incident).values() for hazard in room.latest_hazards]
-    advice = message(f"hazard-{gravest(*unresolved or [incident.kind])}-advice")
+    worst = gravest(*unresolved or [incident.kind])
+    advice = message(f"hazard-{worst}-advice")
+    if "gas" in unresolved and worst != "gas":
+        advice = message("advice-with-gas", advice=advice)
     return message("alarm-what", hazards=hazards, rooms=_shortened(room_names(home, rooms))), advice
 
 
