@@ -8,6 +8,7 @@ from yarl import URL
 from app.api.fields import Body, Name
 from app.channels.addresses import HIDDEN, check_url, redact
 from app.channels.presets import Preset, check_settings
+from app.domain.delivery import REPEAT_SIRENS_S
 
 EXAMPLE_URL = "http://127.0.0.1:9000/siren"
 
@@ -48,6 +49,18 @@ class SirenSettings(Body):
     off_payload: Line | None = Field(None, description="For `mqtt`. `OFF`, unless given")
     on: HttpRequest | None = Field(None, description="For `http`")
     off: HttpRequest | None = Field(None, description="For `http`")
+    node_id: int | None = Field(
+        None,
+        ge=1,
+        lt=2**31,
+        description="Only for a smoke alarm that is sounded as a siren: that same device's node",
+    )
+    repeat_s: float | None = Field(
+        None,
+        ge=1,
+        le=REPEAT_SIRENS_S,
+        description='How often to repeat "on", for one that soon stops by itself',
+    )
 
 
 class SirenChange(SirenSettings, json_schema_extra={"examples": [{"name": "Hall siren"}]}):

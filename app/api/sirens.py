@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from contextlib import suppress
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -12,10 +13,11 @@ from app.api import editing
 from app.api.access import REFUSED, Id, admin_router
 from app.api.paging import Page, Paging
 from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, without_secrets
-from app.channels.presets import SETTINGS, Preset
+from app.channels.presets import FOR_ANY_PRESET, SETTINGS, Preset
 from app.incidents.home import Home, RefusedError
 from app.messages import message
-from app.storage.tables import homes, sirens
+from app.storage.setup import NotFoundError
+from app.storage.tables import homes, nodes, sirens
 from app.web.dependencies import Running
 
 router = admin_router("Sirens")
@@ -53,8 +55,17 @@ def _new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
+async def _check_node(service: Running, home_id: int, node_id: int | None) -> None:
+    with suppress(NotFoundError):
+        if node_id is None or (await editing.get(service, nodes, node_id))["home_id"] == home_id:
+            return
+    fault = {"type": "value_error", "loc": ("body", "node_id"), "msg": "this home has no such node"}
+    raise RequestValidationError([fault])
+
+
 @router.post("/homes/{home_id}/sirens", status_code=201, summary="Add a siren, and get its signing secret")
 async def add_siren(service: Running, home_id: Id, body: NewSiren) -> SirenWithSecret:
+    await _check_node(service, home_id, body.node_id)
     values = {**body.columns(), "home_id": home_id, "secret": _new_secret()}
     return _with_secret(await editing.create(service, sirens, **values))
 
@@ -71,12 +82,13 @@ async def get_siren(service: Running, siren_id: Id) -> SirenOut:
 
 @router.patch("/sirens/{siren_id}", summary="Change a siren")
 async def change_siren(service: Running, siren_id: Id, body: SirenChange) -> SirenOut:
-    stored, changes = (
-        _settings(await editing.get(service, sirens, siren_id)),
-        body.model_dump(exclude_unset=True),
-    )
+    row = await editing.get(service, sirens, siren_id)
+    await _check_node(service, row["home_id"], body.node_id)
+    stored, changes = _settings(row), body.model_dump(exclude_unset=True)
     takes = SETTINGS[changes.get("preset", stored["preset"])]
-    kept = {name: stored.get(name) for name in ("name", "preset", *takes.needed, *takes.optional)}
+    kept = {
+        name: stored.get(name) for name in ("name", "preset", *takes.needed, *takes.optional, *FOR_ANY_PRESET)
+    }
     try:
         changed = NewSiren.model_validate(kept | changes)
     except ValidationError as error:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from yarl import URL
 
 from app.channels.exchange import Exchange, HttpResponse, SirenError
-from app.domain.delivery import SendResult, Siren
+from app.domain.delivery import SOUND_FOR_S, SendResult, Siren
 
 READ_BACK_AFTER_S = (0, 0.1, 0.4, 1.5)
 """ESPHome and Home Assistant answer before they act."""
@@ -168,7 +168,11 @@ class HomeAssistantSwitch(Device):
         return self.state(state, "on", "off")
 
     async def switch(self, on: bool) -> bool:
-        body = json.dumps({"entity_id": self.options["entity"]})
+        order = {"entity_id": self.options["entity"]}
+        if on and order["entity_id"].startswith("siren."):
+            # Home Assistant drops whichever of these is not among the siren's supported features.
+            order |= {"duration": SOUND_FOR_S, "volume_level": 1.0}
+        body = json.dumps(order)
         await self._ask("POST", f"api/services/homeassistant/turn_{'on' if on else 'off'}", body)
         return await self.read_back(on)
 

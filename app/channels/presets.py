@@ -22,6 +22,7 @@ SETTINGS: dict[Preset, Takes] = {
     "mqtt": Takes(("topic",), ("on_payload", "off_payload")),
     "http": Takes(("url", "on", "off"), ("user", "password")),
 }
+FOR_ANY_PRESET = ("node_id", "repeat_s")
 
 
 def check_settings(preset: Preset, given: dict[str, Any]) -> None:
@@ -31,7 +32,7 @@ def check_settings(preset: Preset, given: dict[str, Any]) -> None:
         if name not in given:
             raise ValueError(f"the {preset} preset needs `{name}`")
     for name in given:
-        if name not in needed + optional:
+        if name not in needed + optional + FOR_ANY_PRESET:
             raise ValueError(f"the {preset} preset takes no `{name}`, only {', '.join(needed + optional)}")
     if "user" in given and "password" not in given:
         raise ValueError("`user` needs a `password`")
@@ -39,7 +40,7 @@ def check_settings(preset: Preset, given: dict[str, Any]) -> None:
         raise ValueError("Tasmota counts its relays from 1, and `relay` 0 would switch them all")
     if preset == "home_assistant":
         wanted = {"url"} if "/api/webhook/" in given["url"] else {"url", "entity", "token"}
-        if given.keys() != wanted:
+        if given.keys() - FOR_ANY_PRESET != wanted:
             raise ValueError(
                 "give Home Assistant's address with `entity` and `token`, or a /api/webhook/ address alone"
             )

@@ -11,6 +11,10 @@ from app.messages import ENGLISH, Text
 Purpose = Literal["alarm", "hush", "all_clear", "warning", "trouble", "answer", "test"]
 Status = Literal["pending", "sending", "sent", "delivered", "failed", "not_set_up", "cancelled"]
 
+REPEAT_SIRENS_S = 30.0
+SOUND_FOR_S = 300
+"""What a siren that stops by itself is asked for. It outlasts many repeats, and a restart of the server."""
+
 
 class Contact(Struct, frozen=True):
     id: int

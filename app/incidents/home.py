@@ -47,6 +47,15 @@ class Trouble(Struct):
     """The phone number or Apprise URL that a contact's trouble is about."""
 
 
+class Echo(Struct):
+    """A detector that we are sounding as a siren, so that its yes may be our own doing."""
+
+    due: float
+    """When its yes counts again."""
+    withheld: list[str] = []
+    """Its sensors that say yes meanwhile."""
+
+
 class Memory(Struct):
     """What the household has been told, and which outputs have yet to be switched off."""
 
@@ -56,6 +65,7 @@ class Memory(Struct):
     last_notice: tuple[str, float] | None = None
     presses: list[Heard] = []
     may_be_on: list[Siren] = []
+    echoes: dict[int, Echo] = {}
 
 
 class Unsaved(Struct):

@@ -3,19 +3,18 @@
 import secrets
 
 from app.clock import Moment
-from app.domain.delivery import Purpose
+from app.domain.delivery import REPEAT_SIRENS_S, Purpose
 from app.domain.hazards import gravest
 from app.domain.node import Node
 from app.domain.sensors import DETECTORS
 from app.domain.verdict import Verdict
-from app.incidents import escalation, outbox, wording
+from app.incidents import echoes, escalation, outbox, outputs, wording
 from app.incidents.home import Home, RefusedError, new_id
 from app.incidents.incident import Incident, Room
 from app.messages import Text, message, render
 
 HUSH_S = 600.0
 CLEAR_AIR_S = 120.0
-REPEAT_SIRENS_S = 30.0
 SHORTEST_INCIDENT_S = 10.0
 """A buffered upload can hold a fire and its end. The sirens still sound, for this long."""
 
@@ -117,8 +116,10 @@ def advance(home: Home, now: Moment) -> None:
         return
     rooms = incident.rooms.values()
     if all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.monotonic:
-        close(home, message("closed-clear-air"), now)
-        return
+        if not echoes.in_doubt(home):
+            close(home, message("closed-clear-air"), now)
+            return
+        _rest_detectors(home, now)
 
     # A hush that runs out while the air is clearing holds until danger returns.
     hush_due = incident.hush_due if any(room.danger for room in rooms) else None
@@ -142,9 +143,10 @@ def sound(home: Home, incident: Incident, now: Moment) -> None:
             order.siren == "on" and order.incident_id == incident.id and not order.superseded
             for order in outbox.orders(home, siren.id)
         )
-        if not trying:
+        if not trying and not echoes.must_rest(home, siren):
             outbox.switch(home, siren, True, "alarm", wording.alarm(home, incident), now)
-    incident.sirens_due = now.monotonic + REPEAT_SIRENS_S
+    repeats = (siren.options.get("repeat_s", REPEAT_SIRENS_S) for siren in home.sirens.values())
+    incident.sirens_due = now.monotonic + min(repeats, default=REPEAT_SIRENS_S)
     home.save(incident)
     home.wake_by(incident.sirens_due)
 
@@ -163,6 +165,16 @@ def _raise(home: Home, incident: Incident, now: Moment, code: str) -> None:
 def _silence(home: Home, purpose: Purpose, text: Text, now: Moment) -> None:
     for siren in home.sirens.values():
         outbox.switch(home, siren, False, purpose, text, now)
+
+
+def _rest_detectors(home: Home, now: Moment) -> None:
+    """Stop sounding each detector whose yes is withheld. The all-clear waits to see if it takes that back."""
+    for siren in home.sirens.values():
+        stopping = any(
+            order.siren == "off" and not order.superseded for order in outbox.orders(home, siren.id)
+        )
+        if echoes.must_rest(home, siren) and outputs.may_be_on(home, siren) and not stopping:
+            outbox.switch(home, siren, False, "all_clear", message("closed-clear-air"), now)
 
 
 def _open(home: Home) -> Incident:

@@ -6,7 +6,7 @@ from app.channels.registry import CHANNELS, ChannelType, written_channels
 from app.channels.siren import SirenChannel
 from app.clock import Moment
 from app.domain.delivery import Contact, Delivery, Purpose, Siren, Status
-from app.incidents import outputs
+from app.incidents import echoes, outputs
 from app.incidents.home import Home, new_id
 from app.messages import Message, Text, message
 
@@ -121,6 +121,10 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
                 )
             delivery.status, delivery.address = "sending", contact_address(home, delivery)
             delivery.attempts += 1
+            if siren := delivery.device:
+                on = delivery.siren == "on"
+                if on or not outputs.wanted_on_by([home], siren):
+                    echoes.expect(home, siren, on, now)
             put_off(home, delivery, now.monotonic + LEASE_S)
             claimed.append(replace(delivery))
     return claimed

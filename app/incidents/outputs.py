@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from app.clock import Moment
 from app.domain.delivery import Siren
+from app.incidents import echoes
 from app.incidents.home import Home
 
 
@@ -26,7 +27,8 @@ def remember(home: Home, siren: Siren, on: bool) -> None:
 
 def wanted_on_by(homes: Iterable[Home], siren: Siren) -> list[Home]:
     """The homes whose alarm is sounding on this siren's output."""
-    return [h for h in homes if h.incident and h.incident.sirens_due is not None and configured(h, siren)]
+    sounding = (home for home in homes if home.incident and home.incident.sirens_due is not None)
+    return [h for h in sounding if (listed := configured(h, siren)) and not echoes.must_rest(h, listed)]
 
 
 def repeat_on(home: Home, now: Moment) -> None:

@@ -98,6 +98,8 @@ def _after_siren(home: Home, delivery: Delivery, siren: Siren, result: SendResul
     if not delivery.superseded:
         if delivery.siren == "off" and delivery.due is None:
             outputs.remember(home, siren, False)
+            if result.status == "delivered" and not outputs.configured(home, siren):
+                outputs.repeat_on(home, now)  # A listed siren may be the same relay under another address.
         elif delivery.siren == "on" and delivery.purpose == "test":
             off = outbox.switch(home, siren, False, "test", delivery.text, now)
             outbox.put_off(home, off, now.monotonic + TEST_SIREN_S)

@@ -8,7 +8,7 @@ from app.detect.detector import Detector
 from app.domain.node import Node
 from app.domain.sensors import CONDITIONS
 from app.domain.verdict import Verdict
-from app.incidents import lifecycle, outbox, troubles, wording
+from app.incidents import echoes, lifecycle, outbox, troubles, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.health import label
@@ -50,6 +50,12 @@ def observe_unusable(
 
 def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: Moment) -> None:
     """Act on silence. A node is not blamed for the time before the service was listening."""
+    for node, yes in echoes.outlasted(home, now):
+        log = home.logs.setdefault(node.id, NodeLog())
+        state, verdicts, rows = pipeline.judge(node, log.edit(), [yes], detector_of(node), now)
+        log.opened = state
+        log.unsaved += rows
+        observe(home, node, state, verdicts, now)
     for node in home.nodes.values():
         log = home.logs.setdefault(node.id, NodeLog())
         state = log.state

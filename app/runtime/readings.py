@@ -11,7 +11,7 @@ from app.domain.hazards import Hazard
 from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.verdict import State
-from app.incidents import supervision
+from app.incidents import echoes, supervision
 from app.incidents.home import Home
 from app.ingest.node_clock import span_of
 from app.ingest.parsing import UnusableError
@@ -89,8 +89,11 @@ class TakeReadings(Command[Answer]):
         if home.incident:
             supervision.restore_lost_alarm(home, node, log.edit())
         stored = chain(self.recalled, (row.identity for row in log.unsaved)) if self.stamps else ()
+        readings = self.readings
+        if home.memory.echoes:
+            readings = echoes.screen(home, node, log.edit(), readings, now)
         state, verdicts, rows = pipeline.judge(
-            node, log.edit(), self.readings, self.detectors.of(node), now, stored
+            node, log.edit(), readings, self.detectors.of(node), now, stored
         )
         log.opened = state
         log.unsaved += rows

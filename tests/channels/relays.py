@@ -139,7 +139,7 @@ class HomeAssistant(Relay):
             state = "on" if self.is_on else "off"
             return web.json_response({"state": state if self.available else "unavailable"})
         if request.method == "POST" and request.path.startswith("/api/services/homeassistant/turn_"):
-            if request.json == {"entity_id": "siren.hall"}:
+            if request.json["entity_id"] == "siren.hall":
                 self.turn(request.path.endswith("_on"))
             return web.json_response([])
         return web.json_response({"message": "Entity not found."}, status=404)
