@@ -6,17 +6,16 @@ from pydantic import BeforeValidator, Field, create_model, model_validator
 
 from app.api.fields import Body, Name
 from app.api.home_assistant_fields import HomeAssistantSource
-from app.api.mapping_fields import MappedField
+from app.api.mapping_fields import NodeMapping
 from app.api.mqtt_fields import MqttSource
-from app.devices.source import Quantity
-from app.domain.sensors import MEASURED, NodeKind
+from app.domain.sensors import MEASURED, SENSORS, NodeKind
 from app.domain.units import RAW, standard_spelling
 from app.settings import ModelKind
 from ml.features.air import PARTICLES_TOP
 
 if TYPE_CHECKING:
     Units = Body
-    RoomSensor = str
+    CalibratedSensor = str
 else:
     _spelt = BeforeValidator(lambda unit: standard_spelling(str(unit)))
     _choices = {
@@ -25,8 +24,8 @@ else:
         if len(sensor.units) > 1 and name != "cable_temperature"  # That follows `temperature`.
     }
     Units = create_model("Units", __base__=Body, **_choices)
-    RoomSensor = Literal[
-        tuple(name for name, each in MEASURED.items() if each.kind == "room" and each.hazard)
+    CalibratedSensor = Literal[
+        tuple(name for name, each in MEASURED.items() if each.kind == "circuit" or each.hazard)
     ]
 
 
@@ -64,8 +63,8 @@ class NodeChange(Body):
     sensitivity: Literal["normal", "kitchen"] = Field(
         "normal", description="`kitchen` is for a node near the hob"
     )
-    calibration: dict[RoomSensor, SensorCalibration] = Field(
-        {}, description="For hobby sensors", examples=[{}]
+    calibration: dict[CalibratedSensor, SensorCalibration] = Field(
+        {}, description="For hobby sensors, and the `scale` of a meter", examples=[{}]
     )
     rated_current: float | None = Field(
         None, ge=1, le=5000, description="A circuit's breaker, in A", examples=[None]
@@ -80,7 +79,7 @@ class NodeChange(Body):
         None, ge=40, le=150, description="In °C; 70 unless set", examples=[None]
     )
     mqtt: MqttSource | None = Field(None, description="Where it publishes, if it uses MQTT", examples=[None])
-    mapping: dict[Quantity, MappedField] | None = Field(
+    mapping: NodeMapping | None = Field(
         None, description="Where its values are, if its messages have a shape of their own", examples=[None]
     )
     home_assistant: HomeAssistantSource | None = Field(
@@ -103,8 +102,10 @@ class NewNode(NodeChange):
         if self.kind == "circuit":
             if missing := [name for name, value in ratings.items() if value is None]:
                 raise ValueError(f"a circuit needs its {' and '.join(missing)}")
-            if self.calibration or self.model or self.warmup_s:
-                raise ValueError("calibration, model and warmup_s are for rooms, not circuits")
+            if self.model or self.warmup_s:
+                raise ValueError("model and warmup_s are for rooms, not circuits")
+            if any(own.top is not None for own in self.calibration.values()):
+                raise ValueError("a circuit's calibration has a `scale` and a `zero`, but no `top`")
         elif any(
             (
                 *ratings.values(),
@@ -114,6 +115,14 @@ class NewNode(NodeChange):
             )
         ):
             raise ValueError('ratings, limits and Shelly meters are for a node of "kind": "circuit"')
+        return self
+
+    @model_validator(mode="after")
+    def _names_its_own_sensors(self) -> Self:
+        for part, names in (("calibration", self.calibration), ("mapping", self.mapping or {})):
+            for name in names:
+                if name in SENSORS and SENSORS[name].kind != self.kind:
+                    raise ValueError(f"{part}.{name}: a {self.kind} has no such sensor")
         return self
 
     @model_validator(mode="after")

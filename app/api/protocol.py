@@ -12,10 +12,12 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from app.api import limits
 from app.api.connections import ConnectionTable
+from app.api.credentials import basic_password
+from app.domain.node import Node
 
 _FIELDS = re.compile(
     rb"\n(?:content-length:[ \t]*(\d{1,18}+)(?!\d)|authorization:[ \t]*bearer ([^\r]+)"
-    rb"|(content-length|transfer-encoding|upgrade):)",
+    rb"|(content-length:|transfer-encoding:|upgrade:|authorization:[ \t]*basic [^\r]+))",
     re.IGNORECASE,
 )
 _FINAL_ANSWERS = frozenset(b"HTTP/1.1 %d" % digit for digit in (2, 3, 4, 5))
@@ -142,19 +144,23 @@ class LimitedProtocol(HttpToolsProtocol):
             self._refuse(431, _HEAD_TOO_LARGE)
             return False
 
-        length, token, rewrite = 0, b"", False
+        length, token, password, rewrite = 0, b"", b"", False
         for digits, bearer, other in _FIELDS.findall(unread, 0, end):
             if digits:
                 length = int(digits)
             elif bearer:
                 token = token or bearer.strip()
-            elif other.lower() == b"content-length":
+            elif other[:1] in b"Aa":
+                password = password or basic_password(other.split()[-1])
+            elif other.lower() == b"content-length:":
                 self._refuse(400, "Content-Length must be a number of bytes.")
                 return False
             else:
                 rewrite = True
-                self._chunked |= other.lower() == b"transfer-encoding"
+                self._chunked |= other.lower() == b"transfer-encoding:"
         caller = self._identify(token) if token else None
+        if password and not token and isinstance(holder := self._identify(password), Node):
+            caller = holder  # Never the admin: a browser resends a Basic password unasked.
         self._caller, self._content_length, self._starting = caller, length, True
         if rewrite:
             # The parser would take the body after an offer to upgrade for another protocol's data.

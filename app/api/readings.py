@@ -9,11 +9,13 @@ from pydantic import BaseModel, Field
 from starlette.types import Receive, Scope, Send
 
 from app.api.access import node_bearer, problems
+from app.api.credentials import basic_password
 from app.domain.hazards import Hazard
 from app.domain.node import Node
 from app.domain.sensors import SENSORS, STATUS
 from app.domain.verdict import State
-from app.ingest.parsing import MAX_BODY_BYTES, MAX_READINGS, UnusableError, parse_body
+from app.ingest.mapping import parse_message
+from app.ingest.parsing import MAX_BODY_BYTES, MAX_READINGS, UnusableError
 from app.runtime import metrics
 from app.runtime.readings import (
     REQUESTS_PER_S,
@@ -31,6 +33,7 @@ PATH = "/v1/readings"
 BULK_BYTES, BULK_AT_ONCE = 4096, 4
 """Large uploads wait their turn unparsed, so that they neither fill the memory nor queue ahead of a fire."""
 TOO_LARGE = "A request may be at most 1 MiB."
+NO_TOKEN = "This needs a node's token, sent as `Authorization: Bearer TOKEN` or as a Basic password."
 _JSON = (b"content-type", b"application/json")
 _EXTRA_HEADERS = {
     401: (b"www-authenticate", b"Bearer"),
@@ -57,10 +60,7 @@ class ReadingsEndpoint(Response):
         try:
             status, content = await self._answer(scope, receive)
         except (UnknownTokenError, NotFoundError):
-            status, content = (
-                401,
-                {"detail": "This needs a node's token, sent as `Authorization: Bearer TOKEN`."},
-            )
+            status, content = 401, {"detail": NO_TOKEN}
         except UnusableError as error:
             status, content = 413 if error.too_large else 422, {"detail": str(error)}
         except StorageError:
@@ -91,7 +91,7 @@ class ReadingsEndpoint(Response):
         self._last_messages[node.id] = body[:LAST_MESSAGE_BYTES]
         bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
         try:
-            readings, ignored = parse_body(body, node)
+            readings, ignored = parse_message(body, node)
             answer, stored = await self._submit(TakeReadings(self._detectors, node, readings))
         except UnusableError as error:
             await self._submit(NoteUnusable(node, error))
@@ -107,8 +107,10 @@ class ReadingsEndpoint(Response):
 
     async def _look_up(self, scope: Scope) -> Node:
         for name, value in scope["headers"]:
-            if name == b"authorization" and value[:7].lower() == b"bearer ":
-                token_hash = hash_token(value[7:].strip())
+            scheme, _, given = value.partition(b" ")
+            if name == b"authorization" and scheme.lower() in (b"bearer", b"basic"):
+                token = basic_password(given) if scheme.lower() == b"basic" else given.strip()
+                token_hash = hash_token(token)
                 return self._tokens.get(token_hash) or await find_sender(self._commit_loop, token_hash)
         raise UnknownTokenError
 
