@@ -55,6 +55,7 @@ fault-tamper = { $sensor } has been opened or taken off its base
 fault-end_of_life = { $sensor } has reached the end of its life, and must be replaced
 fault-offline = { $sensor } is offline
 fault-battery = the { $node } battery is low
+fault-contradicted = { $sensor } reads far more than the meter's own power allows. Check its unit or scale
 late-unzeroed = { CAPITAL($sensor) } has not been shown clean air, so it alarms late.
 late-slow = The { $node } node reports less often than every { $seconds } seconds, so it alarms late.
 
