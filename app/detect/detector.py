@@ -69,6 +69,8 @@ class RuleDetector:
             values = values | shares
         if latches:
             values = self._with_standing_values(state, reading, values)
+        if state.on_change and ("smoke" in values or "pm25" in values):
+            values = _unchanged(state, reading) | values
         values = state.air.observe(reading.at, values)
 
         for name in values:
@@ -168,6 +170,20 @@ def _outside_self_test(state: DetectorState, reading: Reading) -> dict[str, floa
     if is_testing(state, reading.at) and any(said.values()):
         return {name: value for name, value in reading.values.items() if name not in ("smoke", "co")}
     return reading.values
+
+
+def _unchanged(state: DetectorState, reading: Reading) -> dict[str, float]:
+    """Give the values that a model weighs beside smoke, which a node that reports on change leaves out.
+
+    One that a rule is following is left to that rule while it is live, so that it confirms no glitch.
+    """
+    return {
+        name: signal.raw
+        for name in ("temperature", "co", "humidity")
+        if (signal := state.air.signals.get(name))
+        and name not in reading.faults
+        and not (name in state.latches and signal.is_live(reading.at))
+    }
 
 
 def _severity(state: DetectorState, name: str, rule: Limit, latch: AlarmLatch) -> int:

@@ -6,6 +6,7 @@ from math import inf, log
 from app.detect.rules import Limit, has_much_co
 from app.detect.sensitivity import COOKING_SMOKE
 from app.detect.state import AlarmLatch, DetectorState
+from app.messages import message
 from ml.features.air import NEAR_TOP, PLUME_FROM, TRACE_OF_SMOKE
 from ml.features.kits import LEADS
 from ml.features.signals import LONGEST_INTERVAL, Signal
@@ -30,6 +31,10 @@ COOL_MARGIN = 3.0
 HEAT_JUMP, NEAR_LIMIT = 10.0, 7.0
 POWER_ON_C = 85.0
 """What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
+DHT11_TOP_C = 50.0
+"""A DHT11 reads no higher, so it can never reach the limit."""
+CLIMBED, RESTED = 2.0, 0.02
+"""In °C: still this far above the slow average, and for about half a minute level with the fast one."""
 _WARMING = LEADS["heat"][1]
 
 CO_ALLOWED = ((30.0, 180 * 60.0), (50.0, 75 * 60.0), (100.0, 20 * 60.0), (300.0, 2 * 60.0))
@@ -132,11 +137,18 @@ class HeatLimit(Limit):
         latch.buildup = min(max(lead, 0.0), LONGEST_LEAD)
         if latch.lasted >= RISE_SUSTAINED_FOR and signal.value - signal.slow > COOL_MARGIN:
             latch.sound(self.say("rise", signal.raw), over_limit=True)
+        elif self._is_pinned(signal):
+            latch.sound(message("off-scale-lasting", sensor=self.sensor))
         elif 0 < self.limit - signal.raw <= NEAR_LIMIT:
             latch.warning, latch.unconfirmed = self.say("near", signal.raw), rise >= HEAT_JUMP and lead > 0
 
     def is_clean(self, signal: Signal) -> bool:
-        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN)
+        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and signal.raw != DHT11_TOP_C
+
+    def _is_pinned(self, signal: Signal) -> bool:
+        """Whether a climb has stopped dead at the top of a DHT11's range."""
+        at_top = signal.raw == signal.previous == DHT11_TOP_C
+        return at_top and signal.raw - signal.fast < RESTED and signal.raw - signal.slow >= CLIMBED
 
     def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
         return latch.unconfirmed and signal.raw != POWER_ON_C

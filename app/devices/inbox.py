@@ -17,7 +17,7 @@ from app.domain.reading import Reading
 from app.ingest.parsing import MAX_READINGS, UnusableError
 from app.runtime.commands import CallFunction, Command
 from app.runtime.readings import NoteUnusable, TakeReadings, UnknownTokenError
-from app.runtime.service import Service
+from app.runtime.service import LAST_MESSAGE_BYTES, Service
 from app.storage.setup import NotFoundError
 
 COMPLAIN_EVERY_S = 600.0
@@ -47,7 +47,11 @@ class Inbox:
             service.homes,
             service.rate_limiter.admits,
         )
+        self._last_messages = service.last_messages
         self._feeds: dict[int, Feed] = {}
+        self._descriptions: dict[str, bytes] = {}
+        self.description_topics: set[str] = set()
+        """Those that say what other topics' messages mean, and so must be heard first."""
         self.routes: dict[str, list[Feed]] = {}
         self.to_replay: set[str] = set()
         """Topics to subscribe to again, to learn what the broker retains on them."""
@@ -64,6 +68,7 @@ class Inbox:
                 continue
             source = msgspec.convert(node.mqtt, Source)
             feed = self._feeds[node_id] = Feed(node, source, formats.topics(source))
+            self._describe(feed)
             self.to_replay.update(feed.topics)
             changed.add(node_id)
         if changed:
@@ -71,6 +76,12 @@ class Inbox:
             for feed in self._feeds.values():
                 for topic in feed.topics:
                     self.routes.setdefault(topic, []).append(feed)
+            self.description_topics = {
+                topic
+                for topic, feeds in self.routes.items()
+                if any(feed.topics[topic] == "description" for feed in feeds)
+            }
+            self._descriptions = {t: said for t, said in self._descriptions.items() if t in self.routes}
 
     def start_afresh(self) -> None:
         for feed in self._feeds.values():
@@ -79,9 +90,15 @@ class Inbox:
     def take(self, message: MqttMessage) -> None:
         for feed in self.routes.get(message.topic, ()):
             feed.node = self._homes.nodes.get(feed.node.id, feed.node)
+            if feed.topics[message.topic] == "description":
+                if message.payload:  # Clearing what the broker retains changes no device.
+                    self._descriptions[message.topic] = message.payload
+                    self._describe(feed)
+                continue
             readings: list[Reading] = []
             try:
                 if feed.topics[message.topic] == "readings":
+                    self._last_messages[feed.node.id] = message.payload[:LAST_MESSAGE_BYTES]
                     readings = formats.translate(feed.node, feed.source, message.topic, message.payload)
             except UnusableError as error:
                 if message.payload:  # An empty one only clears what the broker retains.
@@ -110,6 +127,13 @@ class Inbox:
         for home_id, node_id in first_nodes.items():
             if home_id in self._homes and away != bool(broker_troubles(self._homes[home_id])):
                 self._submit(CallFunction(home_id, note_broker, node_id if away else None))
+
+    def _describe(self, feed: Feed) -> None:
+        source = msgspec.convert(msgspec.structs.asdict(feed.source), Source)  # As it was set up.
+        for topic, payload in self._descriptions.items():
+            if feed.topics.get(topic) == "description":
+                source = formats.FORMATS[source.format].describe(source, topic, payload)
+        feed.source = source
 
     def _submit(self, command: Command[Any]) -> None:
         self._commit_loop.submit(command).add_done_callback(_report_failure)

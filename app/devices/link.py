@@ -27,6 +27,7 @@ TELL_HOUSEHOLDS_AFTER_S = 60.0
 """Long enough for a broker to restart."""
 TOPICS_AT_ONCE = 200
 DRAIN_S = 4.0
+RETAINED_WITHIN_S = 0.2
 
 log = logging.getLogger("hearthwatch")
 
@@ -85,6 +86,7 @@ class BrokerLink:
                 pass
         # What was waiting arrives at once, before anything is subscribed to.
         self._inbox.follow_nodes()
+        await self._read_descriptions(url)
         self._inbox.start_afresh()
         self._since, self._connected_at = {}, self._now()
         async with broker.connect(url, self._receive, self._service.replica_id, persistent=True) as client:
@@ -98,6 +100,25 @@ class BrokerLink:
                     await anext(client.messages)  # Gives nothing, and raises when the connection is lost.
             finally:
                 self._client, self._lost_at = None, self._now()
+
+    async def _read_descriptions(self, url: URL) -> None:
+        """Learn what devices' messages mean, on a connection that has none of them waiting."""
+        awaited, done = set(self._inbox.description_topics), asyncio.Event()
+        if not awaited:
+            return
+
+        def receive(sent: aiomqtt.Message) -> None:
+            self._receive(sent)
+            awaited.discard(sent.topic.value)
+            if not awaited:
+                done.set()
+
+        topics = sorted(awaited)
+        async with broker.connect(url, receive) as client:
+            await client.subscribe([(topic, 0) for topic in topics])
+            with suppress(TimeoutError):
+                await asyncio.wait_for(done.wait(), RETAINED_WITHIN_S)
+            await client.unsubscribe(topics)  # Its answer comes after a long list that is still on its way.
 
     async def _follow_nodes(self, client: aiomqtt.Client) -> None:
         await self._subscribe(client)
@@ -113,6 +134,7 @@ class BrokerLink:
         self._inbox.follow_nodes()
         wanted = {*self._inbox.routes, *home_assistant.TOPICS}
         new = sorted((wanted - self._since.keys()) | (wanted & self._inbox.to_replay))
+        new.sort(key=lambda topic: topic not in self._inbox.description_topics)
         dropped = (self._since.keys() | self._unrouted) - wanted
         self._unrouted.clear()
         self._inbox.to_replay.clear()

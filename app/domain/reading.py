@@ -20,6 +20,8 @@ class Reading:
     """The sensors whose value could not be used."""
     unreadable: tuple[str, ...] = ()
     """What was not understood, where the other `faults` said that they have failed."""
+    contradicted: tuple[str, ...] = ()
+    """Those of the `faults` that the node's other values showed to be wrong."""
     answered: tuple[str, ...] = ()
     """The fields for a figure that held a detector's yes or no instead."""
     status: Mapping[str, float] = MappingProxyType({})

@@ -23,6 +23,12 @@ def is_offline(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
 def is_late(node: Node, state: NodeState, now: Moment) -> bool:
     """Whether a node with a steady pace has missed its reports. That shows well before it is offline."""
     heard_at, period = state.clock.heard_at, state.clock.period
-    if heard_at is None or period < 1 or node.offline_after_s or state.reports_rarely:
+    if (
+        heard_at is None
+        or period < 1
+        or node.offline_after_s
+        or state.reports_rarely
+        or node.reports_on_change
+    ):
         return False
     return now.monotonic - heard_at >= max(LATE_AFTER_S, LATE_AFTER_PERIODS * period)

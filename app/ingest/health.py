@@ -20,6 +20,8 @@ MISSING_AFTER_S = 3600.0
 FORGET_STRAY_S = 86_400.0
 """A field that never held a value and has not been sent again for this long is not a sensor."""
 STUCK_AFTER_S = 6 * 3600.0
+COARSE_STUCK_AFTER_S = 7 * 86_400.0
+"""For a thermometer that sends whole degrees, as a DHT11 does. A steady room stays within one for days."""
 BATTERY_LOW, BATTERY_GOOD = 15.0, 25.0
 COUNT_SMOOTHING = 0.2
 BOOT_SPIKE_PPM = 30.0
@@ -37,8 +39,9 @@ Fault = Literal[
     "blind",
     "warming",
     "reported",
+    "contradicted",
 ]
-_UNTIL_THE_NEXT_VALUE = ("reported", "unreadable", "failed", "awaited", "lost")
+_UNTIL_THE_NEXT_VALUE = ("reported", "unreadable", "failed", "awaited", "lost", "contradicted")
 
 
 class LastValue(Struct, array_like=True, gc=False):
@@ -47,6 +50,8 @@ class LastValue(Struct, array_like=True, gc=False):
     at: float
     graded: bool = False
     """The sensor has sent something other than exactly 0 and 1."""
+    fine: bool = False
+    """It has sent something other than whole numbers."""
 
 
 class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -116,6 +121,7 @@ def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None
             last = known[name] = LastValue(value, at, at, value not in (0, 1))
             usual = False
         elif value != last.value:
+            last.fine = last.fine or last.value % 1 != 0
             last.value, last.changed_at = value, at
             last.graded = last.graded or value not in (0, 1)
         last.at = at
@@ -203,6 +209,7 @@ def _find_faults(health: NodeHealth, node: Node, reading: Reading, rarely: bool)
         if fault in _UNTIL_THE_NEXT_VALUE and name not in heard
     }
     health.add_faults(reading.faults, "failed", reading.at)
+    health.add_faults(reading.contradicted, "contradicted", reading.at)
     health.add_faults(reading.unreadable, "unreadable", reading.at)
     if not (health.faults or any(SENSORS[name].hazard for name in known)):
         health.faults = {WHOLE_MESSAGE: "blind"}
@@ -219,7 +226,9 @@ def _fault_of(health: NodeHealth, node: Node, name: str, at: float, rarely: bool
         return None
     if at - last.at > (MISSING_AFTER_S if last.value < sensor.clean_below else STALE_AFTER):
         return "missing"
-    return "stuck" if last.at - last.changed_at >= STUCK_AFTER_S and last.value > sensor.stuck_above else None
+    coarse = sensor.unit == "C" and not last.fine and last.value % 1 == 0
+    steady = last.at - last.changed_at >= (COARSE_STUCK_AFTER_S if coarse else STUCK_AFTER_S)
+    return "stuck" if steady and last.value > sensor.stuck_above else None
 
 
 def _note_status(health: NodeHealth, reading: Reading) -> None:

@@ -33,7 +33,7 @@ class Format:
         """Make readings of a message. One without a value is a sign of life. Raises `UnusableError`."""
         raise NotImplementedError
 
-    def describe(self, source: Source, payload: bytes) -> Source:
+    def describe(self, source: Source, topic: str, payload: bytes) -> Source:
         """Give the source with what its "description" topic says of it, for `translate` to use."""
         return source
 
