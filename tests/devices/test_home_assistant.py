@@ -39,6 +39,18 @@ def test_a_fire_shows_and_can_be_hushed(radio, home, mosquitto):
     assert home.siren.is_off and "Hushed by Home Assistant." in home.timeline
 
 
+def test_each_room_shows_and_an_alarm_can_be_acknowledged(radio, home, mosquitto):
+    radio.subscribed()
+    home.kitchen.smoulders()
+    rooms = f"node_{home.kitchen.id}", f"node_{home.hall.id}"
+    wait_for(lambda: [shown(mosquitto, home, key, "sensor") for key in rooms] == ["alarm", "None"])
+    press(radio, "ack")
+    assert home.siren.is_on and any("Acknowledged by Home Assistant" in line for line in home.timeline)
+    home.api.call("DELETE", home.hall.path)
+    topic = f"homeassistant/sensor/hearthwatch_{home.id}/{rooms[1]}/config"
+    wait_for(lambda: mosquitto.payloads(topic)[-1] == "")
+
+
 def test_co_and_problems_show(home, mosquitto):
     home.kitchen.reports(co=400, for_seconds=10)
     home.server.wait(200)

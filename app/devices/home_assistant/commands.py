@@ -73,6 +73,10 @@ class TakeStates(Command[None]):
             or troubles.current(home, troubles.key("node", node.id, "offline"))
         ):
             TakeReadings(self._detectors, node, [_reading(node, state, snapshot, changed)]).apply(home, now)
+            if node.reports_on_change:
+                # The gaps between changes are no pace by which to call it late, or to put off a trouble.
+                log_of(home, node.id).edit().clock.period = 0.0
+                home.wake_by(now.monotonic + supervision.OFFLINE_AFTER_S if state.health.faults else None)
 
 
 def note_lost(home: Home, now: Moment) -> None:
@@ -83,6 +87,11 @@ def note_lost(home: Home, now: Moment) -> None:
         troubles.update(home, name, message("trouble-home-assistant"), now)
     for node in nodes:
         supervision.note_offline(home, node, now)
+
+
+def note_unfollowed(home: Home, node_id: int, now: Moment) -> None:
+    for part in "home_assistant", "entity":
+        troubles.update(home, troubles.key("node", node_id, part), None, now)
 
 
 def _note_changes(hearing: Hearing, snapshot: Snapshot, now: Moment) -> set[str] | None:

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from math import inf
 from typing import Any
 
-from app.devices.home_assistant.commands import Snapshot, TakeStates, entities_of, note_lost
+from app.devices.home_assistant.commands import Snapshot, TakeStates, entities_of, note_lost, note_unfollowed
 from app.devices.home_assistant.connection import Connection, HomeAssistantError, TokenRefusedError, connect
 from app.devices.home_assistant.entities import Entity, apply_event, own_entities
 from app.domain.node import Node
@@ -36,6 +36,7 @@ class HomeAssistantLink:
         self._service, self._commit_loop = service, service.commit_loop
         self._replica = secrets.randbits(32)
         self._entities: dict[str, Entity] = {}
+        self._followed: dict[int, Node] = {}
         self._own: set[str] = set()
         self._waiting: set[asyncio.Future[Any]] = set()
         self._working_at = self._told_at = self._connected_at = self._now()
@@ -121,7 +122,12 @@ class HomeAssistantLink:
         done.add_done_callback(finish)
 
     def _nodes(self) -> list[Node]:
-        return [node for node in self._service.homes.nodes.values() if node.home_assistant]
+        """List the nodes that follow entities, and mend the troubles of any that has stopped."""
+        nodes = {i: node for i, node in self._service.homes.nodes.items() if node.home_assistant}
+        for node_id in self._followed.keys() - nodes.keys():
+            self._submit(CallFunction(self._followed[node_id].home_id, note_unfollowed, node_id))
+        self._followed = nodes
+        return list(nodes.values())
 
     def _note_working(self) -> None:
         self._working_at, self._service.stalled_parts.home_assistant = self._now(), None
