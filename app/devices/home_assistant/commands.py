@@ -16,7 +16,7 @@ from app.domain.reading import Reading
 from app.domain.sensors import DETECTORS, SENSORS
 from app.incidents import supervision, troubles
 from app.incidents.home import Home
-from app.ingest.heard import LONGEST_LAG_S, Hearing
+from app.ingest.heard import LONGEST_LAG_S, Hearing, Said
 from app.ingest.parsing import WHOLE_MESSAGE, parse_reading
 from app.ingest.state import NodeState
 from app.messages import Text, message
@@ -97,20 +97,23 @@ def note_unfollowed(home: Home, node_id: int, now: Moment) -> None:
 def _note_changes(hearing: Hearing, snapshot: Snapshot, now: Moment) -> set[str] | None:
     """Give the entities whose state is new, or None if another replica has just taken a later one.
 
-    By entity, `arrivals` has when its state began and when that was taken, and `retained` by which replica.
+    By entity, `said` has when its state began, `arrivals` when that was taken, and `retained` by which replica.
     An earlier time that no lag explains means that Home Assistant's clock was set back.
     """
     began = dict.fromkeys(snapshot.unusable, MISSING) | {e.id: e.changed_at for e in snapshot.usable.values()}
-    known = {name: times for name, times in hearing.arrivals.items() if name.startswith(_DOMAINS)}
-    for name, (latest, taken_at) in known.items():
+    known = {name: said.at for name, said in hearing.said.items() if name.startswith(_DOMAINS)}
+    for name, latest in known.items():
+        taken_at, _ = hearing.arrivals[name]
         by_another = hearing.retained.get(name) != snapshot.replica
         if began.get(name, latest) < latest and by_another and now.monotonic - taken_at < LONGEST_LAG_S:
             return None
-    changed = {name for name, at in began.items() if name not in known or known[name][0] != at}
+    changed = {name for name, at in began.items() if known.get(name) != at}
     for name in changed:
-        hearing.arrivals[name], hearing.retained[name] = (began[name], now.monotonic), snapshot.replica
+        entity = snapshot.usable.get(name)
+        hearing.said[name] = Said(bool(entity and entity.state == "on"), began[name])
+        hearing.arrivals[name], hearing.retained[name] = (now.monotonic, 0.0), snapshot.replica
     for name in (dropped := known.keys() - began.keys()):
-        del hearing.arrivals[name]
+        del hearing.said[name], hearing.arrivals[name]
         hearing.retained.pop(name, None)
     return changed | dropped
 
