@@ -97,7 +97,7 @@ def note_unfollowed(home: Home, node_id: int, now: Moment) -> None:
 def _note_changes(hearing: Hearing, snapshot: Snapshot, now: Moment) -> set[str] | None:
     """Give the entities whose state is new, or None if another replica has just taken a later one.
 
-    By entity, `said` has when its state began, `arrivals` when that was taken, and `retained` by which replica.
+    By entity, `said` has when its state began, `arrivals` when that was taken, and `retained` who took it.
     An earlier time that no lag explains means that Home Assistant's clock was set back.
     """
     began = dict.fromkeys(snapshot.unusable, MISSING) | {e.id: e.changed_at for e in snapshot.usable.values()}
