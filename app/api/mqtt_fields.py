@@ -27,7 +27,9 @@ class MqttSource(Body):
     )
 
     @model_validator(mode="after")
-    def _own_json_has_own_names(self) -> Self:
+    def _has_fields_as_its_format_needs(self) -> Self:
         if self.format == "json" and self.fields:
-            raise ValueError("`fields` is for the formats esphome, tasmota, zigbee2mqtt and shelly")
+            raise ValueError("the format json has no `fields`: give the node a `mapping`")
+        if str(self.format) == "entities" and not self.fields:
+            raise ValueError("the format entities needs `fields`, with the topic of each value")
         return self

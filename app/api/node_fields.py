@@ -8,6 +8,7 @@ from app.api.fields import Body, Name
 from app.api.home_assistant_fields import HomeAssistantSource
 from app.api.mapping_fields import NodeMapping
 from app.api.mqtt_fields import MqttSource
+from app.devices.formats.shelly import is_meter
 from app.domain.sensors import MEASURED, SENSORS, NodeKind
 from app.domain.units import RAW, standard_spelling
 from app.settings import ModelKind
@@ -111,7 +112,7 @@ class NewNode(NodeChange):
                 *ratings.values(),
                 self.leakage_limit,
                 self.cable_limit,
-                self.mqtt and self.mqtt.format == "shelly",
+                self.mqtt and self.mqtt.format == "shelly" and is_meter(self.mqtt.topic),
             )
         ):
             raise ValueError('ratings, limits and Shelly meters are for a node of "kind": "circuit"')

@@ -23,6 +23,8 @@ from app.ingest.parsing import (
 
 ABSENT = object()
 NOT_UNDERSTOOD = "?"
+ANY_OTHER = "*"
+"""In `yes` or `no`, it stands for every value that is not listed."""
 _VALUE_KEYS = ("value", "v", "vb", "vs", "val", "state")
 """Where a name/value pair holds its value. The short ones are SenML's."""
 
@@ -169,6 +171,8 @@ def _meaning(rule: Rule, value: Any) -> Any:
         for answer, words in ((True, rule.yes), (False, rule.no)):
             if words is not None and _word(value) in map(_word, words):
                 return answer
+        if ANY_OTHER in (*(rule.yes or ()), *(rule.no or ())) and type(value) not in (dict, list):
+            return ANY_OTHER in (rule.yes or ())
         usual = yes_or_no(value)  # It stands in for a list that is left out.
         unlisted = usual is not None and (rule.yes if usual else rule.no) is None
         return bool(usual) if unlisted else NOT_UNDERSTOOD

@@ -1,14 +1,11 @@
 """ESPHome, which sends each value on a topic of its own."""
 
-from app.devices import news
-from app.devices.formats.base import Format, Role, to_reading
-from app.devices.message import MqttMessage
+import re
+
+from app.devices.formats.mapped import EntityFormat
 from app.devices.source import Source
-from app.domain.node import Node
-from app.domain.reading import Reading
 from app.domain.sensors import DETECTORS, FLAGS, SENSORS, STATUS
-from app.ingest.heard import Hearing
-from app.ingest.state import NodeState
+from app.ingest.mapping import Rule
 
 YES_OR_NO = (*DETECTORS, *FLAGS)
 ESPHOME_ENTITIES = {
@@ -18,32 +15,26 @@ ESPHOME_ENTITIES = {
     "binary_sensor/smoke": "smoke_detected",
     "binary_sensor/co": "carbon_monoxide",
 }
+_NOT_IN_A_SLUG = re.compile(rb"[^a-z0-9_-]")
 
 
-class Esphome(Format):
-    def topics(self, source: Source) -> dict[str, Role]:
-        roles: dict[str, Role] = dict.fromkeys(_esphome_topics(source), "readings")
-        return {**roles, f"{source.topic}/status": "will"}
+class Esphome(EntityFormat):
+    def rules(self, source: Source) -> dict[str, list[Rule]]:
+        entities = {path: name for path, name in ESPHOME_ENTITIES.items() if name not in source.fields}
+        for name, own in source.fields.items():
+            for spelling in _spellings(own):
+                entities[f"{'binary_' * (name in YES_OR_NO)}sensor/{spelling}"] = name
+        return {f"{source.topic}/{path}/state": [Rule(name)] for path, name in entities.items()}
 
-    def translate(self, node: Node, source: Source, topic: str, payload: bytes) -> list[Reading]:
-        text = payload.decode(errors="replace").strip()
-        return [to_reading({_esphome_topics(source)[topic]: None if text == "None" else text}, node)]
-
-    def keep_news(
-        self,
-        source: Source,
-        state: NodeState,
-        hearing: Hearing,
-        message: MqttMessage,
-        reading: Reading,
-        in_incident: bool,
-    ) -> bool:
-        news.join_topics(state, hearing, message, reading, _esphome_topics(source)[message.topic])
-        return True
+    def will(self, source: Source) -> str:
+        return f"{source.topic}/status"
 
 
-def _esphome_topics(source: Source) -> dict[str, str]:
-    entities = {path: name for path, name in ESPHOME_ENTITIES.items() if name not in source.fields}
-    for name, own in source.fields.items():
-        entities[f"{'binary_sensor' if name in YES_OR_NO else 'sensor'}/{own}"] = name
-    return {f"{source.topic}/{path}/state": name for path, name in entities.items()}
+def _spellings(name: str) -> list[str]:
+    """Give an entity's name and its slugs. Versions differ on whether a `_` stands for a byte or a letter.
+
+    >>> _spellings("Küche PM2.5")
+    ['Küche PM2.5', 'k__che_pm2_5', 'k_che_pm2_5']
+    """
+    encodings = name.encode(), name.encode("ascii", "replace")
+    return [name, *(_NOT_IN_A_SLUG.sub(b"_", each.lower()).decode() for each in encodings)]
