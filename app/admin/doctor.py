@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Iterator
 
-from app.admin.client import AdminError, find_server
+from app.admin.client import AdminError, Client, FoundServer, admin_token, find_server
 from app.admin.database_check import DatabaseFacts, check_database
+from app.admin.device_checks import check_unwatched, last_heard
 from app.admin.finding import Finding
 from app.admin.home_checks import check_homes
 from app.admin.twilio_account import check_twilio
@@ -20,11 +21,20 @@ def examine(settings: Settings, server_url: str | None) -> Iterator[Finding]:
     findings, contents = check_database(settings)
     yield from findings
     yield from _models(settings, contents)
-    yield from _server(settings, server_url)
+    findings, server = _server(settings, server_url)
+    yield from findings
     yield from _twilio(settings)
-    yield _broker(settings)
+    yield (broker := _broker(settings))
     if contents:
-        yield from asyncio.run(check_homes(contents.homes, contents.heard, settings))
+        details: dict[int, tuple[str, ...]] = {}
+        try:
+            if server:
+                client = Client(server.url, admin_token(settings))
+                details = {node: last_heard(client, node) for home in contents.homes for node in home.nodes}
+        except (AdminError, OSError) as error:
+            yield Finding("warn", "Server", f"What the nodes last sent cannot be shown: {error}.")
+        yield from asyncio.run(check_homes(contents.homes, contents.heard, details, settings))
+        yield from check_unwatched(settings, contents.homes, [broker.text])
 
 
 def _models(settings: Settings, contents: DatabaseFacts | None) -> Iterator[Finding]:
@@ -44,14 +54,14 @@ def _models(settings: Settings, contents: DatabaseFacts | None) -> Iterator[Find
             yield Finding("ok", "Model", f"{kind}, {'retrained' if kind in retrained else 'as shipped'}")
 
 
-def _server(settings: Settings, given_url: str | None) -> list[Finding]:
+def _server(settings: Settings, given_url: str | None) -> tuple[list[Finding], FoundServer | None]:
     try:
         server = find_server(settings, given_url)
     except (AdminError, OSError) as error:
-        return [Finding("FAIL", "Server", f"Not usable: {error}. Check its address and its log.")]
+        return [Finding("FAIL", "Server", f"Not usable: {error}. Check its address and its log.")], None
     if not server:
         text = "It is not running, so nothing is watched. Start it: hearthwatch serve --host 0.0.0.0"
-        return [Finding("FAIL", "Server", text)]
+        return [Finding("FAIL", "Server", text)], None
     findings = [Finding("FAIL", "Server", problem) for problem in server.health["problems"]]
     if not settings.sms_problem and "not set up" in server.health["sms"]:
         text = "It was started without these Twilio settings. Restart it with them."
@@ -59,7 +69,7 @@ def _server(settings: Settings, given_url: str | None) -> list[Finding]:
     if server.loopback_only:
         text = "It listens on loopback only. Unless a proxy is in front, start it with --host 0.0.0.0."
         findings.append(Finding("warn", "Server", text))
-    return findings or [Finding("ok", "Server", f"Running at {server.url}")]
+    return findings or [Finding("ok", "Server", f"Running at {server.url}")], server
 
 
 def _twilio(settings: Settings) -> list[Finding]:
@@ -73,5 +83,6 @@ def _twilio(settings: Settings) -> list[Finding]:
 def _broker(settings: Settings) -> Finding:
     if not settings.mqtt_url:
         return Finding("ok", "Broker", "None is set.")
-    problem = asyncio.run(check_broker(settings.mqtt_url.get_secret_value()))
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:  # MQTT needs it on Windows.
+        problem = runner.run(check_broker(settings.mqtt_url.get_secret_value()))
     return Finding("FAIL", "Broker", problem) if problem else Finding("ok", "Broker", "It takes the login.")

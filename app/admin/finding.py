@@ -8,3 +8,5 @@ class Finding(NamedTuple):
     subject: str
     text: str
     """Unless all is well, it ends with what to do. It never holds a secret."""
+    details: tuple[str, ...] = ()
+    """Further lines, shown under it."""

@@ -17,8 +17,10 @@ from app.runtime.self_checks import PROBES_AT_ONCE
 from app.settings import Settings
 
 
-async def check_homes(homes: list[Home], heard: set[int], settings: Settings) -> list[Finding]:
-    """`heard` are the nodes that have ever reported."""
+async def check_homes(
+    homes: list[Home], heard: set[int], details: dict[int, tuple[str, ...]], settings: Settings
+) -> list[Finding]:
+    """`heard` are the nodes that have ever reported, and `details` the lines to show under each."""
     if not homes:
         return [Finding("FAIL", "Homes", "There is none yet. Run `hearthwatch setup`.")]
     sirens, slots = SirenChannel(settings), asyncio.Semaphore(PROBES_AT_ONCE)
@@ -31,10 +33,14 @@ async def check_homes(homes: list[Home], heard: set[int], settings: Settings) ->
             return Finding("FAIL", subject, problem)
         return Finding("ok", subject, "No fault found. Only a test can show that it sounds.")
 
+    def check_node(home: Home, node: Node) -> list[Finding]:
+        *others, last = _node(home, node, heard, settings)
+        return [*others, last._replace(details=details.get(node.id, ()))]
+
     async def check_home(home: Home) -> list[Finding]:
         return [
             *_missing(home),
-            *(found for node in home.nodes.values() for found in _node(home, node, heard, settings)),
+            *(found for node in home.nodes.values() for found in check_node(home, node)),
             *(_contact(home, contact, settings) for contact in home.contacts.values()),
             *await asyncio.gather(*(check_siren(home, siren) for siren in home.sirens.values())),
         ]
@@ -60,6 +66,9 @@ def _node(home: Home, node: Node, heard: set[int], settings: Settings) -> list[F
     subject = f"{home.name}, node {node.name}"
     if node.mqtt and not settings.mqtt_url:
         return [Finding("FAIL", subject, NO_BROKER.detail)]
+    if node.home_assistant and not (settings.home_assistant_url and settings.home_assistant_token):
+        text = "Set HEARTHWATCH_HOME_ASSISTANT_URL and HEARTHWATCH_HOME_ASSISTANT_TOKEN, or it is not heard."
+        return [Finding("FAIL", subject, text)]
     findings = [
         Finding(
             "FAIL", subject, f"{render(wording.trouble_sentence(text))} Check its power, wiring and network."
@@ -67,7 +76,8 @@ def _node(home: Home, node: Node, heard: set[int], settings: Settings) -> list[F
         for text in troubles.current(home, troubles.key("node", node.id, ""))
     ]
     if node.id not in heard:
-        mend = "Check its topic, and press its test button" if node.mqtt else "Check its URL and token"
+        mend = "Press its test button, or check its topic" if node.mqtt else "Check its URL and token"
+        mend = "Check its entities in Home Assistant" if node.home_assistant else mend
         findings.append(Finding("FAIL", subject, f"It has never reported. {mend}."))
     mend = f"POST /v1/nodes/{node.id}/clean-air"
     findings += [

@@ -21,12 +21,16 @@ MODELS: dict[Kind, type[BaseModel]] = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """The body of one request to the API."""
 
     kind: Kind
     body: dict[str, Any] = field(default_factory=dict, repr=False)
+    node: "Part | None" = None
+    """Of a siren, the earlier part that is the same device."""
+    stored_siren_id: int | None = None
+    """Of a node, the existing siren that is the same device."""
 
     def put(self, path: str, value: object) -> None:
         """Set the field at `path`, such as `units.smoke`."""
@@ -85,7 +89,7 @@ def find_home(homes: list[dict[str, Any]], name_or_id: str) -> int | None:
 
 
 def store(plan: Plan, client: Client) -> StoredPlan:
-    requests = [(part.kind, part.request()) for part in plan.parts]
+    requests = [(part, part.request()) for part in plan.parts]
     added: list[tuple[Kind, dict[str, Any]]] = []
     home_id, code = plan.home_id, None
     try:
@@ -93,12 +97,17 @@ def store(plan: Plan, client: Client) -> StoredPlan:
             added.append(("home", client.call("POST", "/homes", plan.home.request())))
             home_id = added[0][1]["id"]
             code = client.call("POST", f"/homes/{home_id}/sign-in-code")["code"]
-        for kind, body in requests:
-            added.append((kind, client.call("POST", f"/homes/{home_id}/{kind}s", body)))
+        ids: dict[Part, int] = {}
+        for part, body in requests:
+            link = {"node_id": ids[part.node]} if part.node else {}
+            added.append((part.kind, client.call("POST", f"/homes/{home_id}/{part.kind}s", body | link)))
+            ids[part] = added[-1][1]["id"]
+        for part in (part for part in plan.parts if part.stored_siren_id):
+            client.call("PATCH", f"/sirens/{part.stored_siren_id}", {"node_id": ids[part]})
         return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code)
     except (AdminError, KeyboardInterrupt) as error:
         # A new home takes its parts with it, even one whose answer was lost.
-        left = _take_back(added[:1] if plan.home_id is None else added, client)
+        left = _take_back(added[:1] if plan.home_id is None else added[::-1], client)
         outcome = f"Could not take back {left}: remove that in /docs" if left else "Nothing was stored"
         raise AdminError(f"{str(error) or 'interrupted'}. {outcome}") from None
 

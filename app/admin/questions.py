@@ -5,7 +5,9 @@ from typing import Any, get_args
 
 import typer
 
+from app.admin.checklist import ask_which
 from app.admin.client import AdminError
+from app.admin.offers import Offer, add_to_plan
 from app.admin.plan import Kind, Part, Plan, find_home
 from app.channels.presets import SETTINGS
 from app.devices.source import Format
@@ -29,16 +31,17 @@ SIREN_SETTINGS = {
 }
 
 
-def ask_for_plan(homes: list[dict[str, Any]]) -> Plan:
-    typer.echo("Nothing is stored until the last question. Ctrl-C leaves.\n")
-    plan = _home(homes)
+def ask_for_plan(homes: list[dict[str, Any]], found: list[Offer]) -> Plan:
+    chosen = ask_which(found)
+    plan = ask_for_home(homes)
+    add_to_plan(plan, chosen)
     _several(plan, "node", "A sensor node's name, such as its room", _node)
     _several(plan, "contact", "Someone to tell, by name", _contact)
     _several(plan, "siren", "A siren's name", _siren)
     return plan
 
 
-def _home(homes: list[dict[str, Any]]) -> Plan:
+def ask_for_home(homes: list[dict[str, Any]]) -> Plan:
     if homes:
         typer.echo(f"Name one of these to add to it: {', '.join(home['name'] for home in homes[:20])}")
     home = Part("home")
@@ -52,6 +55,8 @@ def _home(homes: list[dict[str, Any]]) -> Plan:
 
 def _several(plan: Plan, kind: Kind, question: str, ask_the_rest: Callable[[Part], None]) -> None:
     typer.echo()
+    if any(part.kind == kind for part in plan.parts):
+        question = f"Another {kind}"
     while _ask(part := Part(kind), "name", question, ""):
         ask_the_rest(part)
         plan.parts.append(part)
@@ -62,7 +67,7 @@ def _node(node: Part) -> None:
     source = _choose("  It reports by", ("http", *get_args(Format)))
     if source != "http":
         node.put("mqtt.format", source)
-        _ask(node, "mqtt.topic", f"  {TOPICS[source]}")
+        _ask(node, "mqtt.topic", f"  {TOPICS.get(source, 'Its topic')}")
     if source == "zigbee2mqtt":
         return
     if source != "tasmota":  # Tasmota names its unit in each message.

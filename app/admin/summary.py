@@ -49,6 +49,9 @@ def _node(node: dict[str, Any], url: str) -> Iterator[str]:
     if node.get("mqtt"):
         yield f"  It is heard on the broker, under {node['mqtt']['topic']}"
         return
+    if node.get("home_assistant"):
+        yield f"  It follows {', '.join(node['home_assistant']['entities'])} in Home Assistant"
+        return
     # Temperature alone: a made-up smoke or CO value could be taken for the sensor's clean air.
     room = {"temperature": ROOM_TEMPERATURE[node["units"]["temperature"]]}
     reading = json.dumps({"voltage": node["nominal_voltage"]} if node["kind"] == "circuit" else room)

@@ -1,5 +1,7 @@
 """Asks Twilio, without sending anything, whether this account could send an alarm."""
 
+from urllib.parse import urlsplit
+
 from twilio.base.exceptions import TwilioException, TwilioRestException
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
@@ -8,6 +10,12 @@ from app.admin.finding import Finding
 from app.channels.twilio import TIMEOUT_S
 from app.channels.twilio_results import of_refusal
 from app.settings import Settings
+
+SAMPLE_HOST = "demo.twilio.com"
+SET_WEBHOOK = (
+    "In Twilio's console, set the number's \"A message comes in\" to a TwiML Bin that holds <Response/>,"
+    " or to HEARTHWATCH_PUBLIC_URL/twilio/sms."
+)
 
 
 def check_twilio(settings: Settings) -> list[Finding]:
@@ -47,4 +55,11 @@ def _faults(settings: Settings) -> list[str]:
         )
     elif lacking := [name for name in ("sms", "voice") if not sender.capabilities.get(name)]:
         faults.append(f"The sender has no {' or '.join(lacking)} service. Use a number with sms and voice.")
+    if sender and not sender.sms_application_sid:  # An application takes the place of the webhook.
+        if not sender.sms_url:
+            faults.append(
+                f"The number has no incoming webhook, so replies such as HUSH are lost. {SET_WEBHOOK}"
+            )
+        elif urlsplit(sender.sms_url).hostname == SAMPLE_HOST:
+            faults.append(f"The number answers each reply with Twilio's sample text. {SET_WEBHOOK}")
     return faults

@@ -16,6 +16,8 @@ def doctor(server_url: ServerUrl = None) -> None:
     for finding in examine(read_settings(), server_url):
         level = typer.style(f"{finding.level:<4}", fg=COLOURS[finding.level], bold=True)
         typer.echo(f"{level}  {finding.subject}: {finding.text}")
+        for line in finding.details:
+            typer.echo(f"        {line}")
         failures += finding.level == "FAIL"
         warnings += finding.level == "warn"
     typer.echo(f"\nFailures: {failures}. Warnings: {warnings}.")

@@ -4,6 +4,7 @@ import typer
 
 from app.cli.backup import backup, restore
 from app.cli.demo import demo
+from app.cli.discover import discover
 from app.cli.doctor import doctor
 from app.cli.evaluate import evaluate
 from app.cli.forecast import forecast
@@ -21,6 +22,7 @@ cli = typer.Typer(
 )
 cli.command()(serve)
 cli.command()(setup)
+cli.command()(discover)
 cli.command()(doctor)
 cli.command()(demo)
 cli.command()(replay)

@@ -9,6 +9,8 @@ from app.cli.environment import read_settings, stop
 
 if TYPE_CHECKING:
     from app.admin.client import Client
+    from app.admin.plan import Plan
+    from app.settings import Settings
 
 ServerUrl = Annotated[
     str | None,
@@ -44,10 +46,9 @@ def setup(
     as_json: Annotated[bool, typer.Option("--json", help="Print the API's answers, for a script.")] = False,
     server_url: ServerUrl = None,
 ) -> None:
-    """Add a home, nodes, contacts and sirens. With no flags, it asks."""
+    """Add a home, nodes, contacts and sirens. With no flags, it looks for devices and asks."""
     from app.admin.client import AdminError
     from app.admin.plan import store
-    from app.admin.questions import ask_for_plan
     from app.admin.setup import connect, plan_from_flags
     from app.admin.summary import summary
 
@@ -71,7 +72,9 @@ def setup(
             homes = client.items("/homes")
         if test and not server:
             stop("--test needs the server to be running. Nothing was stored.")
-        plan = plan_from_flags(fields, homes) if fields or test or as_json else ask_for_plan(homes)
+        plan = (
+            plan_from_flags(fields, homes) if fields or test or as_json else _ask(settings, server_url, homes)
+        )
         # Found afresh: the server may have been started while the questions were answered.
         with connect(settings, server_url) as (client, server):
             stored = store(plan, client)
@@ -86,6 +89,29 @@ def setup(
         stop("the questions were not finished, so nothing was stored. In a script, use flags: see --help.")
     except (AdminError, OSError) as error:
         stop(f"{error}.")
+
+
+def _ask(settings: "Settings", server_url: str | None, homes: list[dict[str, Any]]) -> "Plan":
+    """Offer the devices that can be found, then ask for the rest."""
+    from app.admin.checklist import listing
+    from app.admin.offers import NOWHERE_TO_LOOK, look, make_offers, stored_parts
+    from app.admin.questions import ask_for_plan
+    from app.admin.setup import connect
+    from app.devices.discovery import has_somewhere_to_look
+
+    typer.echo("Nothing is stored until the last question. Ctrl-C leaves.\n")
+    if not has_somewhere_to_look(settings):
+        typer.echo(f"{NOWHERE_TO_LOOK}. Or go on, and describe each device.\n")
+        return ask_for_plan(homes, [])
+    typer.echo("Looking for devices ...\n")
+    devices, problems = look(settings)
+    with connect(settings, server_url) as (client, _):
+        offers = make_offers(devices, *stored_parts(client))
+    if offers or not problems:
+        typer.echo("\n".join(listing(offers)))
+    for problem in problems:
+        typer.secho(problem, fg="red")
+    return ask_for_plan(homes, offers)
 
 
 def _test(client: "Client", home_id: int, quiet: bool) -> None:

@@ -55,6 +55,7 @@ class StandInTwilio(StandIn):
         self.number = "+12025550100"
         self.account = {"type": "Full", "status": "active"}
         self.capabilities = {"sms": True, "voice": True}
+        self.sms_url = "https://handler.twilio.com/twiml/EH" + "0" * 32  # A TwiML Bin. It is only listed.
         self.inbound_url: str | None = None
         self.step_seconds = step_seconds
         self.texts: list[Text] = []
@@ -140,7 +141,8 @@ class StandInTwilio(StandIn):
                 return web.json_response({"sid": self.account_sid, **self.account})
             case "GET", ["IncomingPhoneNumbers"]:
                 # Like Twilio's, the filter takes part of a number.
-                own = [{"phone_number": self.number, "capabilities": self.capabilities}]
+                sms_url = self.inbound_url or self.sms_url
+                own = [{"phone_number": self.number, "capabilities": self.capabilities, "sms_url": sms_url}]
                 listed = own if request.query.get("PhoneNumber", "") in self.number else []
                 return web.json_response({"incoming_phone_numbers": listed, "next_page_uri": None})
             case "GET", ["Messages"]:

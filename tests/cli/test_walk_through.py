@@ -1,4 +1,4 @@
-"""The ten-minute walk-through, with its commands taken from docs/guide/set-up.md."""
+"""The walk-through, with its commands taken from docs/guide/set-up.md."""
 
 import re
 import shlex
@@ -10,6 +10,7 @@ from app.admin import address
 from app.demo.standin import wait_for
 from tests.channels.relays import Inbox, ShellyGen2
 from tests.support.mosquitto import Mosquitto, find_mosquitto
+from tests.support.zigbee_home import DEVICES
 
 GUIDE = Path(__file__).parents[2] / "docs" / "guide" / "set-up.md"
 TOPIC = "zigbee2mqtt/Hall alarm"
@@ -21,7 +22,7 @@ class ShellyWithoutPassword(ShellyGen2):
 
 
 def commands(step, addresses):
-    block = re.search(rf"\*\*{step}\. .*?```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
+    block = re.search(rf"{re.escape(step)}.*?```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
     block = re.sub(r'(\w+)://[^\s"]+', lambda url: addresses[url[1]], block.replace("\\\n", ""))
     return [shlex.split(line, comments=True)[1:] for line in block.splitlines()]
 
@@ -34,19 +35,24 @@ def test_an_esp32_a_zigbee_alarm_and_a_shelly(hearthwatch, start_server, monkeyp
         Inbox() as ntfy,
     ):
         monkeypatch.setenv("HEARTHWATCH_MQTT_URL", broker.url)
+        broker.publish("zigbee2mqtt/bridge/devices", DEVICES[:1], retain=True)
         server = start_server(twilio=None)
         monkeypatch.setenv("HEARTHWATCH_ADMIN_TOKEN", server.api.admin_token)
         address.leave(server.settings.data_dir, server.url)
-        addresses = {"http": relay.url, "ntfys": f"{ntfy.url.replace('http', 'ntfy')}/topic?mode=private"}
+        addresses = {"http": relay.url}
+        push = f"{ntfy.url.replace('http', 'ntfy')}/topic?mode=private"
 
         def is_heard():
             broker.publish(TOPIC, {"smoke": False, "test": False, "battery": 90})
-            return server.api.call("GET", "/v1/nodes/2")["state"]
+            return server.api.call("GET", "/v1/nodes/1")["state"]
 
-        output = "".join(hearthwatch(*command).output for command in commands(2, addresses))
+        [setup] = commands("**2.", addresses)
+        found = hearthwatch(*setup, answers=["", "Rose Cottage", "", "Owner", "", push, "", ""])
+        assert "Added node 1: Hall alarm" in found.output
+        output = "".join(hearthwatch(*command).output for command in commands("## Add what", addresses))
         server.api.report(re.search(r"hw_node_\S+", output)[0], {"temperature": 21, "smoke": 8, "co": 0})
         wait_for(is_heard)
-        doctor, test = commands(5, addresses)
+        doctor, test = commands("**4.", addresses)
         assert hearthwatch(*doctor).exit_code == 0
         assert relay.history == []
         assert hearthwatch(*test).exit_code == 0
