@@ -8,6 +8,7 @@ from app.demo.server import free_port
 from app.demo.standin import wait_for
 from app.devices.discovery import by_device
 from app.devices.found import FoundDevice
+from tests.support.home_assistant import TOKEN, StandInHomeAssistant
 from tests.support.mosquitto import PASSWORD, Mosquitto
 from tests.support.zigbee_home import DEVICES
 
@@ -72,7 +73,7 @@ def test_a_node_typed_by_hand_gains_only_its_siren(broker, running, hearthwatch)
 def test_a_siren_that_was_there_first_is_joined_to_its_node(broker, running, hearthwatch):
     siren = json.loads(hearthwatch("discover", "--json").stdout)["devices"][0]["siren"]
     hearthwatch("setup", "--home", "Home")
-    running.api.call("POST", "/v1/homes/1/sirens", siren | {"name": "Old"})
+    running.api.call("POST", "/v1/homes/1/sirens", json=siren | {"name": "Old"})
     hearthwatch("discover", "--yes")
     assert [(s["name"], s["node_id"]) for s in running.api.items("/v1/homes/1/sirens")] == [("Old", 1)]
 
@@ -93,6 +94,23 @@ def test_a_broker_that_is_down_is_not_an_empty_home(running, hearthwatch, monkey
     assert "cannot be reached" in result.output
     assert "No device was found" not in result.output
     assert PASSWORD not in result.output
+
+
+def test_it_adds_from_home_assistant_once_and_never_prints_its_token(running, hearthwatch, monkeypatch):
+    with StandInHomeAssistant() as hass:
+        hass.areas = [{"area_id": "attic", "name": "Attic"}]
+        hass.devices = [{"id": "d", "name": "Alarm\x1b[2J", "area_id": "attic"}]
+        hass.entries = [{"entity_id": name, "device_id": "d"} for name in ("binary_sensor.a", "siren.a")]
+        hass.set("binary_sensor.a", "off", device_class="smoke")
+        hass.set("siren.a", "off")
+        for name, value in hass.settings.items():
+            monkeypatch.setenv(f"HEARTHWATCH_{name.upper()}", value)
+        output = hearthwatch("discover", "--yes").output + hearthwatch("discover", "--yes", "--json").output
+
+    assert TOKEN not in output
+    assert "Attic\n  1 [x] Alarm [2J" in output
+    assert names(running, "nodes") == names(running, "sirens") == ["Attic: Alarm [2J"]
+    assert running.api.call("GET", "/v1/sirens/1")["node_id"] == 1
 
 
 DIRECT = FoundDevice(

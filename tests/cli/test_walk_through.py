@@ -59,5 +59,6 @@ def test_an_esp32_a_zigbee_alarm_and_a_shelly(hearthwatch, start_server, monkeyp
         server.wait(5)
         assert relay.history == [True, False]
 
+        server.wait(25)  # Until then, a yes from the alarm could be the echo of its test.
         broker.publish(TOPIC, {"smoke": True, "test": False, "battery": 90})
         wait_for(lambda: relay.is_on and b"FIRE in Hall" in ntfy.requests[-1].body)
