@@ -87,7 +87,12 @@ class RoomDetector(RuleDetector):
                 return None
             prediction = model.assess(state.memory, air, at, at - state.smoke_since)
             heat = air.temperature
-            if heat.noise < FLAT and heat.raw == heat.previous and heat.at is not None:
+            if (
+                heat.noise < FLAT
+                and heat.raw == heat.previous
+                and heat.at is not None
+                and not state.on_change
+            ):
                 # A thermometer that does not move may be dead, so it must not speak against a fire.
                 unheated = model.assess(state.memory, air.without("temperature"), at, at - state.smoke_since)
                 prediction = max(prediction, unheated, key=lambda each: each.fire)

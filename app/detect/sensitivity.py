@@ -24,7 +24,7 @@ class Needed(NamedTuple):
     """For an alarm if the model is undecided and the smoke outlasts a pan's plume."""
     warning: float = LIGHT_SMOKE
     """For a warning at once, if the model is undecided."""
-    doubtful: float = LEAST_SMOKE
+    doubtful: float = 3.5
     """For a warning if the model is undecided and the smoke persists."""
 
 

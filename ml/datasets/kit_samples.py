@@ -15,8 +15,8 @@ from ml.nn.network import Array
 COPIES = 60
 FIRE_FROM = {"flaming": 3.5, "smouldering": 4.5}
 """A fire's readings count from this much true smoke on. The sensors lag, so earlier ones show nothing."""
-FIRE_FROM_WITHOUT_CO = {"flaming": 5.0, "smouldering": 7.0}
-FIRE_SHARE = 0.38
+FIRE_FROM_WITHOUT_CO = {"flaming": 5.0, "smouldering": 5.0}
+FIRE_SHARE = {"particles-co": 0.38, "particles": 0.55}
 """Of the samples. It is more than for a smoke meter, since no fixed limit stands at 12.5 %/m here."""
 MOST_OF_A_COPY = 40
 HEAT_COPIES = 1500
@@ -34,7 +34,7 @@ def draw_kit_samples(
             pools.append(
                 (each, np.array([row for log in copies for row in _few(kit, log, each.label, random)]))
             )
-    return draw_evenly(pools, count, random, FIRE_SHARE)
+    return draw_evenly(pools, count, random, FIRE_SHARE[kit])
 
 
 def recording_kit(recording: Recording) -> Kit:
@@ -89,8 +89,8 @@ def _simulated_copy(kit: Kit, recording: Recording, random: np.random.Generator)
             smoke_ceiling=random.uniform(4, 2 * FULL_FIRE),
             sudden=random.random() < 0.3,
         )
-    # Without CO, nothing tells a fire in a shower's steam from the steam.
-    steamy = 0.6 if np.nanmax(log["smoke"]) < 1 else 0.3 if is_fire and kit == "particles-co" else 0.0
+    # Without CO, nothing tells steam from a fire in it. The fire comes first, so steam is not taught as safe.
+    steamy = 0.3 if is_fire else 0.6 if np.nanmax(log["smoke"]) < 1 and kit == "particles-co" else 0.0
     if random.random() < steamy:
         smoky_at = log["time"][np.argmax(log["smoke"] > 1)]
         change = change._replace(

@@ -49,9 +49,13 @@ def shower(t):
     }
 
 
-@pytest.mark.parametrize("co", [{}, {"co": 1}])
-def test_a_shower_is_no_fire(detector, co):
-    assert "alarm" not in states(detector, lambda t: shower(t) | co, 900)
+def test_a_shower_is_no_fire(detector):
+    assert "alarm" not in states(detector, lambda t: shower(t) | {"co": 1}, 900)
+
+
+def test_steam_cannot_hide_a_fire_from_a_node_without_co(detector):
+    """Such a node reads just the same with a fire in the steam as without one."""
+    assert "alarm" in states(detector, shower, 300)
 
 
 def test_a_fire_in_a_showers_steam_is_one(detector):
