@@ -64,7 +64,7 @@ def _several(plan: Plan, kind: Kind, question: str, ask_the_rest: Callable[[Part
 
 
 def _node(node: Part) -> None:
-    source = _choose("  It reports by", ("http", *get_args(Format)))
+    source = _choose("  It reports by", ("http", *(each for each in get_args(Format) if each != "entities")))
     if source != "http":
         node.put("mqtt.format", source)
         _ask(node, "mqtt.topic", f"  {TOPICS.get(source, 'Its topic')}")

@@ -6,7 +6,7 @@ differs from its last word counts however it arrives.
 
 from app.devices.message import MqttMessage
 from app.domain.reading import Reading
-from app.domain.sensors import DETECTORS, MEASURED
+from app.domain.sensors import CONDITIONS, DETECTORS, MEASURED
 from app.ingest.heard import Hearing, Said
 from app.ingest.node_clock import LONGEST_PERIOD_S
 from app.ingest.state import NodeState
@@ -30,15 +30,16 @@ def missed(hearing: Hearing, message: MqttMessage, readings: list[Reading], unhe
     hearing.retained[message.topic] = message.digest
     if held_before or not unheard:
         return None
-    news = Reading()
-    news.status = {"test": readings[-1].status.get("test", 0.0)}
+    news, status = Reading(), readings[-1].status
+    conditions = {name: 1.0 for name in CONDITIONS if status.get(name)}
+    news.status = {"test": status.get("test", 0.0), **conditions}
     for name, yes in sayings(readings).items():
         said = hearing.said.get(name)
         # Another replica may have taken a later, live message since this one subscribed.
         changed = yes if said is None else (yes != said.yes and said.at < message.since)
         if changed:
             news.values[name] = float(yes)
-    return news if news.values else None
+    return news if news.values or conditions else None
 
 
 def drop_cached(

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from app.domain.sensors import SENSORS, STATUS
 
-Format = Literal["json", "esphome", "tasmota", "zigbee2mqtt", "shelly"]
+Format = Literal["json", "esphome", "tasmota", "zigbee2mqtt", "shelly", "zwave", "entities"]
 if TYPE_CHECKING:
     Quantity = str
 else:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
@@ -18,7 +18,6 @@ from app.runtime.flushing import flush_readings, flush_states
 from app.runtime.outage import OutageNotices
 from app.runtime.pruning import prune
 from app.runtime.readings import RateLimiter
-from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
 from app.settings import Settings
 from app.storage.claim import Claim
@@ -45,16 +44,6 @@ PRUNE_EVERY_S = 3600.0
 log = logging.getLogger("hearthwatch")
 
 
-class ServiceParts(StalledParts):
-    home_assistant: str | None = None
-    """Why it cannot be followed, if it cannot."""
-
-    def __iter__(self) -> Iterator[str]:
-        yield from super().__iter__()
-        if self.home_assistant:
-            yield "Home Assistant is not connected. The log says why."
-
-
 class Service:
     delivery_worker: DeliveryWorker
     copier: Copier
@@ -72,7 +61,6 @@ class Service:
         """Build the parts. `on_fatal` ends the process, for its supervisor to start again."""
         self.settings, self.store, self.clock, self.claim = settings, store, clock, claim
         self.commit_loop = commit_loop_type(store, clock, Detectors(settings.model, settings.circuit_model))
-        self.stalled_parts = self.commit_loop.stalled_parts = ServiceParts()
         self.homes, self.rate_limiter = self.commit_loop.homes, RateLimiter(clock)
         self.last_messages: dict[int, bytes] = {}
         """The start of what each node last sent to this process, for `doctor`."""

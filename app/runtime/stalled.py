@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal
 
-Name = Literal["broker", "copy"]
+Name = Literal["broker", "home_assistant", "copy"]
 
 _SENTENCES: dict[Name, str] = {
     "broker": "The MQTT broker is not connected. The log says why.",
+    "home_assistant": "Home Assistant is not connected. The log says why.",
     "copy": "The last-known copy cannot be written. The log says why.",
 }
 

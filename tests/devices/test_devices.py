@@ -150,3 +150,10 @@ def test_a_mapping_can_be_changed_and_removed_while_running(radio, home):
         radio.sends("old", {"co": 1})
         radio.sends("new", {"co": 2})
     assert [reading["co"] for reading in attic.readings] == [2]
+
+
+def test_a_fault_that_began_while_nobody_listened_is_told(radio, home, mosquitto):
+    radio.add("Landing", "zigbee2mqtt", HALL)
+    radio.sends(HALL, QUIET, retain=True)
+    radio.restart_server(lambda: mosquitto.publish(HALL, QUIET | {"fault": True}, retain=True))
+    wait_for(lambda: home.server.wait(5) or home.owner.told("Landing"))

@@ -34,6 +34,7 @@ log = logging.getLogger("hearthwatch")
 class HomeAssistantLink:
     def __init__(self, service: Service) -> None:
         self._service, self._commit_loop = service, service.commit_loop
+        self._stalled = service.commit_loop.stalled_parts
         self._replica = secrets.randbits(32)
         self._entities: dict[str, Entity] = {}
         self._followed: dict[int, Node] = {}
@@ -61,7 +62,7 @@ class HomeAssistantLink:
                 self._told_at = self._now()
                 for home_id in {node.home_id for node in self._nodes()}:
                     self._submit(CallFunction(home_id, note_lost))
-            await asyncio.sleep(RECONNECT_AFTER_S if self._service.stalled_parts.home_assistant else TICK_S)
+            await asyncio.sleep(RECONNECT_AFTER_S if self._stalled.cause("home_assistant") else TICK_S)
 
     async def _follow(self, connection: Connection) -> None:
         self._connected_at = taken_at = self._now()
@@ -130,12 +131,13 @@ class HomeAssistantLink:
         return list(nodes.values())
 
     def _note_working(self) -> None:
-        self._working_at, self._service.stalled_parts.home_assistant = self._now(), None
+        self._working_at = self._now()
+        self._stalled.report("home_assistant", None)
 
     def _note_problem(self, problem: str) -> None:
-        if problem != self._service.stalled_parts.home_assistant:
+        if problem != self._stalled.cause("home_assistant"):
             log.error("%s", problem)
-        self._service.stalled_parts.home_assistant = problem
+        self._stalled.report("home_assistant", problem)
 
     def _now(self) -> float:
         return self._commit_loop.clock.now().monotonic
