@@ -12,6 +12,7 @@ from app.api.access import Id, admin_router
 from app.api.fields import Body, Name
 from app.api.paging import Page, Paging
 from app.channels import push
+from app.messages import ENGLISH
 from app.runtime.service import Service
 from app.storage.tables import contacts, homes
 from app.web.dependencies import Running
@@ -43,6 +44,8 @@ class ContactChange(Body):
     tier: int = Field(1, ge=1, le=10, description="Everyone is told at once; lower tiers are called first")
     warnings: bool = Field(False, description="Also send quiet heads-ups, such as smoke from cooking")
     troubles: bool = Field(True, description="Also tell of silent nodes, failed sensors and the like")
+    language: str = Field(ENGLISH, description="Of their texts, calls and pushes")
+    can_hush: bool = Field(True, description="False for a neighbour, who is told but cannot silence it")
 
 
 class NewContact(ContactChange):

@@ -24,6 +24,8 @@ class Contact(Struct, frozen=True):
     warnings: bool = False
     troubles: bool = True
     apprise_url: str | None = None
+    language: str = ENGLISH
+    can_hush: bool = True
 
 
 class Siren(Struct, frozen=True):

@@ -41,6 +41,7 @@ class Node(msgspec.Struct, frozen=True, dict=True):
     """By reading field, where to find it in a message of the device's own shape."""
     home_assistant: dict[str, Any] | None = None
     on_change: bool | None = None
+    heat_limit: float | None = None
 
     @property
     def circuit(self) -> Circuit:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec import Struct
 
@@ -80,6 +81,10 @@ class Home:
     name: str
     escalate_after_s: float = 120
     sign_in_hash: str | None = None
+    address: str | None = None
+    time_zone: str | None = None
+    remind_after_days: int | None = 30
+    sound_check: dict[str, Any] | None = None
     nodes: dict[int, Node] = field(default_factory=dict)
     contacts: dict[int, Contact] = field(default_factory=dict)
     sirens: dict[int, Siren] = field(default_factory=dict)

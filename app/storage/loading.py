@@ -155,15 +155,7 @@ def read_homes(connection: Connection, ids: Collection[int] | None) -> list[Home
     found = {}
     for row in connection.execute(select(homes) if ids is None else select(homes).where(homes.c.id.in_(ids))):
         memory = msgspec.json.decode(row.memory, type=Memory)
-        found[row.id] = Home(
-            row.id,
-            row.name,
-            row.escalate_after_s,
-            row.sign_in_hash,
-            memory=memory,
-            version=row.version,
-            due=row.due,
-        )
+        found[row.id] = Home(**{**row._asdict(), "memory": memory})
 
     def rows(table: Table, query: Select[Any]) -> list[Any]:
         result = connection.execute(query if ids is None else query.where(table.c.home_id.in_(ids)))

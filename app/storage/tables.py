@@ -16,6 +16,7 @@ from sqlalchemy import (
     PrimaryKeyConstraint,
     Table,
     Text,
+    true,
 )
 
 from app.domain.sensors import COLUMNS, MEASURED
@@ -84,6 +85,10 @@ homes = Table(
     Column("due", Double, index=True),
     Column("memory", Text, nullable=False, server_default="{}"),
     Column("sign_in_hash", Text),
+    Column("address", Text),
+    Column("time_zone", Text),
+    Column("remind_after_days", Integer, server_default="30"),
+    Column("sound_check", JSON(none_as_null=True)),
     sqlite_autoincrement=True,
 )
 
@@ -98,6 +103,7 @@ nodes = _owned(
     Column("mapping", JSON(none_as_null=True)),
     Column("home_assistant", JSON(none_as_null=True)),
     Column("on_change", Boolean),
+    Column("heat_limit", Double),
     Column("model", Text),
     Column("sensitivity", Text, nullable=False, server_default="normal"),
     Column("kind", Text, nullable=False, server_default="room"),
@@ -111,6 +117,8 @@ contacts = _owned(
     Column("tier", Integer, nullable=False),
     Column("warnings", Boolean, nullable=False),
     Column("troubles", Boolean, nullable=False),
+    Column("language", Text, nullable=False, server_default="en"),
+    Column("can_hush", Boolean, nullable=False, server_default=true()),
 )
 
 sirens = _owned(
