@@ -12,7 +12,7 @@ from app.api.access import Id, admin_router
 from app.api.fields import Body, Name
 from app.api.paging import Page, Paging
 from app.channels import push
-from app.messages import ENGLISH
+from app.messages import ENGLISH, LANGUAGES, known_language
 from app.runtime.service import Service
 from app.storage.tables import contacts, homes
 from app.web.dependencies import Running
@@ -32,6 +32,13 @@ def _as_e164(text: str) -> str:
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
+def _as_language(tag: str) -> str:
+    if language := known_language(tag):
+        return language
+    raise ValueError(f"there is no such translation. Choose from {', '.join(LANGUAGES)}")
+
+
+Language = Annotated[str, Field(max_length=35), AfterValidator(_as_language)]
 Phone = Annotated[str, Field(max_length=40, examples=["+1 202 555 0142"]), AfterValidator(_as_e164)]
 
 
@@ -44,7 +51,7 @@ class ContactChange(Body):
     tier: int = Field(1, ge=1, le=10, description="Everyone is told at once; lower tiers are called first")
     warnings: bool = Field(False, description="Also send quiet heads-ups, such as smoke from cooking")
     troubles: bool = Field(True, description="Also tell of silent nodes, failed sensors and the like")
-    language: str = Field(ENGLISH, description="Of their texts, calls and pushes")
+    language: Language = Field(ENGLISH, description=f"Of all that they are told: {', '.join(LANGUAGES)}")
     can_hush: bool = Field(True, description="False for a neighbour, who is told but cannot silence it")
 
 
@@ -59,6 +66,7 @@ class ContactOut(NewContact, extra="ignore"):
     home_id: int = Field(examples=[1])
     phone: str | None = Field(examples=["+12025550142"])
     apprise_url: str | None = Field(description="Only its scheme is shown", examples=["ntfy://***"])
+    language: str = Field(examples=[ENGLISH])
     problem: str | None = Field(description="Why they cannot be texted at all", examples=[None])
 
 

@@ -194,6 +194,8 @@ def _queue(
         now.monotonic,
         now.monotonic + lifetime,
     )
+    if isinstance(target, Contact):
+        delivery.language = target.language
     if home.incident and purpose not in ("trouble", "test"):
         delivery.incident_id, delivery.kind = home.incident.id, home.incident.kind
     home.deliveries[delivery.id] = delivery

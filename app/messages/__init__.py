@@ -33,6 +33,16 @@ def message(code: str, /, **params: Text | float | list[Text]) -> Message:
     return Message(code, params)
 
 
+def known_language(tag: str) -> str | None:
+    """Find the catalogue's language for a tag, whatever its case and region.
+
+    >>> known_language("EN_gb"), known_language("tlh")
+    ('en', None)
+    """
+    wanted = f"{tag.strip().lower().replace('_', '-')}-"
+    return max((each for each in LANGUAGES if wanted.startswith(f"{each.lower()}-")), key=len, default=None)
+
+
 def sentences(*parts: Text) -> Text:
     """Put several sentences one after another."""
     return parts[0] if len(parts) == 1 else message("sentences", parts=list(parts))

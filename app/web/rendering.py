@@ -6,10 +6,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup
 
-from app.messages import ENGLISH, Message, Text, message, render
+from app.domain.delivery import Contact
+from app.messages import ENGLISH, Message, Text, known_language, message, render
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -20,6 +22,12 @@ POLICY = (
     "frame-ancestors 'none'; img-src 'self' data:; style-src 'self'"
 )
 PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "same-origin", "X-Content-Type-Options": "nosniff"}
+
+
+def language_of(request: Request, contact: Contact | None = None) -> str:
+    """Choose a page's language: the contact's, or else the first that we have of those the browser lists."""
+    asked = [each.partition(";")[0] for each in request.headers.get("accept-language", "").split(",")]
+    return next(filter(None, map(known_language, [contact.language] if contact else asked)), ENGLISH)
 
 
 def render_page(
