@@ -44,7 +44,7 @@ def check_unwatched(settings: Settings, homes: list[Home], reported: list[str]) 
     alarms = [offer for offer in make_offers(devices, nodes, []) if offer.is_alarm]
     unwatched = [offer for offer in alarms if not offer.stored_node]
     for offer in unwatched:
-        text = f"Nothing watches this alarm ({senses(offer)}). Add it with `hearthwatch discover`."
+        text = f"Nothing watches this alarm ({senses(offer)}). Run `hearthwatch discover`."
         yield Finding("warn", printable(f"Device {offer.title}"), text)
     if not (problems or unwatched):
         yield Finding("ok", "Devices", f"Alarms found: {len(alarms)}. None is left unwatched.")

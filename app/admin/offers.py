@@ -51,6 +51,8 @@ class Offer:
     @property
     def obstacle(self) -> str | None:
         """Why it cannot be added as it was found, such as a meter whose circuit's rating is not known."""
+        if not (self.device.node or self.device.siren):
+            return "its messages are not understood, so it needs a mapping"
         faults = [fault for part in (self.node, self.siren) if part for fault in part.faults().values()]
         return "; ".join(faults) or None
 
@@ -139,6 +141,13 @@ def _watches(node: Body, way: FoundDevice) -> bool:
         followed = set((node.get("home_assistant") or {}).get("entities", ()))
         return bool(followed & (alarms or entities))
     ours, theirs = node.get("mqtt"), found.get("mqtt")
+    if ours and theirs and theirs.get("format") == "entities":  # Its `topic` may be a whole gateway's.
+        topics = {topic for name, topic in theirs["fields"].items() if name in DETECTORS}
+        followed = set(ours.get("fields", {}).values())
+        if followed & (topics or set(theirs["fields"].values())):
+            return True
+        if ours["format"] == "entities":
+            return False
     if not (ours and theirs) or theirs["topic"] not in (ours["topic"], f"{ours['format']}/{ours['topic']}"):
         return False
     # The channels of a meter share a topic.

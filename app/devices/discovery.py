@@ -43,7 +43,9 @@ def by_device(found: Iterable[FoundDevice]) -> list[list[FoundDevice]]:
     groups: dict[tuple[str, int], list[FoundDevice]] = defaultdict(list)
     counts: Counter[tuple[str, str]] = Counter()
     for way in found:
-        identity = way.hardware_id.lower().replace(":", "") or repr((way.node, way.siren))
+        identity = way.hardware_id.lower().replace(":", "") or repr(
+            (way.node, way.siren) if way.node or way.siren else way
+        )
         counts[identity, way.origin] += 1
         groups[identity, counts[identity, way.origin] if way.hardware_id else 0].append(way)
     return list(groups.values())

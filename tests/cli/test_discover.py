@@ -146,3 +146,14 @@ def test_doctor_checks_that_the_number_takes_replies(running, hearthwatch, twili
     [line] = [line for line in hearthwatch("doctor").output.splitlines() if "Twilio:" in line]
     assert line.startswith("FAIL")
     assert fault in line
+
+
+def test_alarms_behind_one_gateway_are_told_apart():
+    def announced(name):
+        mqtt = {"format": "entities", "topic": "gateway/status", "fields": {"smoke_detected": name}}
+        return FoundDevice(name, "MQTT", senses=["smoke_detected"], node={"mqtt": mqtt})
+
+    unreadable = [FoundDevice(name, "MQTT", senses=["gas"]) for name in "cd"]
+    offers = make_offers(by_device([announced("a"), announced("b"), *unreadable]), [announced("a").node], [])
+    assert [bool(offer.stored_node) for offer in offers] == [True, False, False, False]
+    assert [bool(offer.obstacle) for offer in offers] == [False, False, True, True]
