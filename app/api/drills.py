@@ -13,7 +13,7 @@ from app.api.records import DeliveryOut
 from app.channels.registry import CHANNELS
 from app.clock import Moment
 from app.domain.delivery import Delivery
-from app.incidents import answers
+from app.incidents import drills
 from app.incidents.home import Home
 from app.runtime.service import Service
 from app.storage.tables import contacts, deliveries, sirens
@@ -28,20 +28,20 @@ Call = Annotated[bool, Query(description="Ring the phone as well as texting it")
 @router.post("/sirens/{siren_id}/test", summary="Sound one siren for 3 seconds", responses=REFUSED)
 async def test_siren(service: Running, siren_id: Id) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, sirens, siren_id))["home_id"]
-    return await _test(service, home_id, lambda home, now: answers.test(home, [siren_id], [], False, now))
+    return await _test(service, home_id, lambda home, now: drills.test(home, [siren_id], [], False, now))
 
 
 @router.post("/contacts/{contact_id}/test", summary="Send one contact a test text", responses=REFUSED)
 async def test_contact(service: Running, contact_id: Id, call: Call = False) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, contacts, contact_id))["home_id"]
-    return await _test(service, home_id, lambda home, now: answers.test(home, [], [contact_id], call, now))
+    return await _test(service, home_id, lambda home, now: drills.test(home, [], [contact_id], call, now))
 
 
 @router.post("/homes/{home_id}/test", summary="Test every siren and contact of a home", responses=REFUSED)
 async def test_home(service: Running, home_id: Id, call: Call = False) -> Page[DeliveryOut]:
     """Answers with what came of each. `sent` means that it is not yet known to have arrived."""
     return await _test(
-        service, home_id, lambda home, now: answers.test(home, home.sirens, home.contacts, call, now)
+        service, home_id, lambda home, now: drills.test(home, home.sirens, home.contacts, call, now)
     )
 
 

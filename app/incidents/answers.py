@@ -1,14 +1,13 @@
-"""What people send back by text, key press or link, and the tests that they ask for."""
+"""What people send back by text, key press or link."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Set
 from functools import cache, partial
 from typing import Literal
 
 from app.channels.phone import SmsChannel
-from app.channels.registry import CHANNELS
 from app.clock import Moment
-from app.domain.delivery import Contact, Delivery, Reply
+from app.domain.delivery import Contact, Reply
 from app.incidents import lifecycle, links, outbox, troubles, wording
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
@@ -31,8 +30,13 @@ def act(home: Home, action: Action, who: Text, now: Moment, revision: int | None
     return HUSH_TAKEN if action == "hush" else message("answer-acknowledged", home=home.name)
 
 
-def take(home: Home, action: Action, who: Text, now: Moment, revision: int | None = None) -> None:
+def take(
+    home: Home, action: Action, who: Text, now: Moment, revision: int | None = None, by: Contact | None = None
+) -> None:
     """Acknowledge or hush, or raise `RefusedError`. `revision` is the one that the sender saw, if known."""
+    if action == "hush" and by and not by.can_hush:
+        home.record(now, "hush_refused", message("event-hush-not-allowed", who=who))
+        raise RefusedError(message("refused-cannot-hush", home=home.name))
     check_seen(home, who, now, revision)
     if action == "hush":
         lifecycle.hush(home, who, now)
@@ -128,23 +132,3 @@ def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
     if words:
         return {home_id for home_id in alarming if words == [str(home_id)]}
     return alarming if len(alarming) == 1 else set()
-
-
-def test(
-    home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment
-) -> list[Delivery]:
-    if home.incident:
-        raise RefusedError(message("refused-test"))
-    home.record(now, "test", message("event-test"))
-    text = message("test-notice", home=home.name)
-    sirens = [home.sirens[i] for i in siren_ids if i in home.sirens]
-    contacts = [home.contacts[i] for i in contact_ids if i in home.contacts]
-    return [
-        *(outbox.switch(home, siren, True, "test", text, now) for siren in sirens),
-        *(
-            outbox.notify_by(channel, home, contact, "test", text, now, None, call and channel.escalates)
-            for contact in contacts
-            for channel in CHANNELS.values()
-            if channel.address(contact) and (channel.written or (call and channel.escalates))
-        ),
-    ]

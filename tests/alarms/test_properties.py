@@ -8,7 +8,7 @@ from app.clock import Moment
 from app.domain.delivery import Contact, SendResult, Siren
 from app.domain.node import Node
 from app.domain.verdict import Verdict
-from app.incidents import answers, lifecycle, results, supervision
+from app.incidents import drills, answers, lifecycle, results, supervision
 from app.incidents.home import Home
 from app.incidents.step import follow_up
 from app.ingest.state import NodeState
@@ -98,7 +98,7 @@ class Incidents(RuleBasedStateMachine):
     @precondition(lambda self: not self.home.incident)
     @rule()
     def test_button(self):
-        answers.test(self.home, self.home.sirens, [], False, self.now)
+        drills.test(self.home, self.home.sirens, [], False, self.now)
         self.follow_up()
 
     @rule(seconds=st.sampled_from([1, 6, 45, 130, 610]))

@@ -13,7 +13,7 @@ from app.devices.home_assistant.entities import OWN_PREFIX
 from app.devices.message import MqttMessage
 from app.domain.hazards import HAZARDS
 from app.domain.node import Node
-from app.incidents import answers, freshness, outbox, troubles, wording
+from app.incidents import answers, drills, freshness, outbox, troubles, wording
 from app.incidents.home import Home, RefusedError
 from app.ingest.state import NodeState
 from app.messages import Text, render
@@ -118,7 +118,7 @@ class HomeAssistant:
                 action: answers.Action = "hush" if button == "hush" else "ack"
                 return answers.act(home, action, WHO, now, answers.revision_at(home.incident, message.at))
             try:
-                answers.test(home, home.sirens, home.contacts, False, now)
+                drills.test(home, home.sirens, home.contacts, False, now)
             except RefusedError as refusal:
                 return refusal.text
             return messages.message("answer-testing")
