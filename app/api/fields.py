@@ -17,6 +17,7 @@ def _as_text(name: str) -> str:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=100), AfterValidator(_as_text)]
+Line = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_as_text)]
 Time = Annotated[AwareDatetime, Field(examples=["2027-01-02T03:04:05Z"])]
 
 

@@ -1,14 +1,16 @@
 """Homes, and what each still lacks."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Literal
+from zoneinfo import available_timezones
 
 from fastapi import Query
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import RowMapping
 
 from app.api import editing
 from app.api.access import REFUSED, Id, admin_router
-from app.api.fields import Body, Name
+from app.api.fields import Body, Line, Name
 from app.api.paging import Page, Paging
 from app.incidents.home import Home, RefusedError
 from app.messages import render
@@ -24,11 +26,36 @@ router = admin_router("Homes")
 Force = Annotated[bool, Query(description="Remove it even though a siren may still be on")]
 
 
+_time_zones = cache(available_timezones)
+
+
+def _known_zone(name: str) -> str:
+    if name not in _time_zones():
+        raise ValueError("it must be an IANA time zone, such as Europe/Berlin or America/New_York")
+    return name
+
+
+class SoundCheck(Body):
+    weekday: Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+    time: str = Field(
+        pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$", description="Such as 11:30, in the home's zone"
+    )
+    every: Literal["week", "month"] = Field("month", description="`month`: the first such weekday of each")
+
+
 class HomeChange(Body):
     name: Name = Field("", examples=["Rose Cottage"])
     escalate_after_s: Annotated[float, Field(ge=1, le=3600)] = Field(
         120, description="How long an alarm may go unacknowledged before each tier is called"
     )
+    address: Line | None = Field(None, description="Alarms give it to whoever must call the fire service")
+    time_zone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
+        None, description="An IANA name, such as Europe/Berlin. Null for the server's"
+    )
+    remind_after_days: Annotated[int, Field(ge=1, le=366)] | None = Field(
+        30, description="Remind the household after so long without a test. Null for never"
+    )
+    sound_check: SoundCheck | None = Field(None, description="When to sound each siren for 3 seconds")
 
 
 class NewHome(HomeChange):
@@ -39,6 +66,10 @@ class HomeOut(BaseModel):
     id: int = Field(examples=[1])
     name: str = Field(examples=["Rose Cottage"])
     escalate_after_s: float = Field(examples=[120])
+    address: str | None = Field(examples=["1 Rose Lane, Ambridge"])
+    time_zone: str | None = Field(examples=["Europe/London"])
+    remind_after_days: int | None = Field(examples=[30])
+    sound_check: SoundCheck | None = Field(examples=[None])
     incident_id: str | None = Field(description="The incident that is open now", examples=[None])
     problems: list[str] = Field(description="Whatever is not ready", examples=[["There is no siren yet."]])
 
@@ -73,9 +104,8 @@ async def get_home(service: Running, home_id: Id) -> HomeOut:
 
 @router.patch("/homes/{home_id}", summary="Change a home")
 async def change_home(service: Running, home_id: Id, body: HomeChange) -> HomeOut:
-    return _show(
-        service, await editing.change(service, homes, home_id, **body.model_dump(exclude_unset=True))
-    )
+    changes = body.model_dump(include=body.model_fields_set)
+    return _show(service, await editing.change(service, homes, home_id, **changes))
 
 
 @router.post("/homes/{home_id}/sign-in-code", summary="Make or replace the household's sign-in code")

@@ -62,6 +62,12 @@ class Memory(Struct):
 
     troubles: dict[str, Trouble] = {}
     warned: dict[int, float] = {}
+    tested: dict[str, tuple[float, int]] = {}
+    """When each device last passed a test, and a fingerprint of its address then."""
+    reminder_from: float | None = None
+    """The last test or reminder, in monotonic time."""
+    sound_check_due: Moment | None = None
+    sound_checked_at: float | None = None
     replies: list[str] = []
     last_notice: tuple[str, float] | None = None
     presses: list[Heard] = []

@@ -146,6 +146,16 @@ heads-up = { $hazard ->
 test-notice = TEST from Hearthwatch at { $home }. This is only a test: there is no danger.
 siren-removed = { $name } was changed or removed.
 
+## Routine tests
+
+test-reminder = Hearthwatch at { $home } has had no test for { $days ->
+    [one] a day
+   *[other] { $days } days
+    } or more. Press Test on the live page, and the test button on each detector.
+event-self-test = { $room }: the detector reported a test of its own.
+event-sound-check = The scheduled sound check started.
+event-sound-check-missed = The scheduled sound check was left out, because of an alarm, a stopped server or a changed clock.
+
 ## Texts, calls and pushes
 ## A reply word is never STOP, CANCEL, END or QUIT: Twilio takes those as opting out of every later text.
 
