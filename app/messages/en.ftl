@@ -321,6 +321,7 @@ page-link-over = This alarm has ended, or the link is not valid.
 page-wrong-key = That key does nothing. The alarm is not acknowledged.
 page-by-link = { $name } (by link)
 page-by-key-press = { $name } (by key press)
+page-by-name = { $name } (on the live page)
 page-by-household = the household (on the live page)
 page-by-admin = an admin (on the live page)
 
@@ -333,6 +334,43 @@ page-sign-in = Sign in
 page-sign-in-code = Sign-in code
 page-sign-in-hint = Use your home's code, or the admin token. This device then stays signed in.
 page-new-here = New here? { $start }Set up a home{ $end }.
+page-signed-out-replaced = You were signed out because this home's code was replaced. Ask for the new one.
+page-signed-out-removed = You were signed out because this home was removed from Hearthwatch.
+page-signed-out-admin = You were signed out because the admin token changed. Enter the new one.
+page-show-code = Show the code
+
+## The pages: saying who a phone is
+
+page-who = Who uses this device?
+page-who-hint = The others see this name when you acknowledge or hush an alarm.
+page-who-name = Or give it a name, such as Hall tablet
+page-who-save = Save the name
+page-who-skip = Not now
+page-who-unknown = That person is no longer a contact of this home. Choose again.
+page-who-change = Say who you are
+page-who-is = Signed in as { $name }
+
+## The pages: inviting another phone
+
+page-invite = Sign in another phone
+page-invite-scan = Point the other phone's camera at this, or open { $address } and type the code.
+page-invite-trust = Whoever has this code can see the home and hush its alarms, under any name. Add a neighbour as a contact instead.
+page-invite-local = This address works only on the computer that runs Hearthwatch. For a phone, open this page by that computer's address on your network.
+page-invite-picture = QR code that signs a phone in
+page-invite-hidden = This home's code is not stored, so only a phone that signed in with it can show it.
+page-invite-none = This home has no sign-in code yet.
+page-invite-replaces = A new code signs out every phone and tablet that uses the old one.
+page-invite-make = Make a new code
+page-invite-changed = Nothing was done: this home's code has changed since that page was shown.
+
+## The pages: what went wrong
+
+page-problem = That did not work
+page-problem-address = There is no such page. If you followed a link, it may have been cut short.
+page-problem-button = Nothing was done: this address works only from a button on the live page.
+page-problem-request = Nothing was done: part of that address or form is missing or wrong.
+page-problem-database = The database is unavailable. Try again in a moment.
+page-problem-server = Something went wrong in Hearthwatch. Look at the live page before you try again.
 
 ## The pages: headings and links. $start and $end enclose a link.
 

@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from app.messages import Text, message, render
+from app.domain.delivery import Contact
+from app.messages import ENGLISH, Text, message, render
 from app.runtime.readings import hash_token
 from app.runtime.service import Service
 from app.web.dependencies import Running
@@ -27,10 +28,16 @@ class Viewer:
     cookie: str
     home_id: int | None
     """None for the admin, who sees every home."""
+    contact: Contact | None = None
+    """The contact that the phone said it is. Nothing proves that."""
+    given_name: str = ""
+    """What the phone calls itself, if it is no contact."""
 
     @property
-    def name(self) -> str:
-        return render(message("page-by-household" if self.home_id else "page-by-admin"))
+    def name(self) -> Text:
+        if name := self.contact.name if self.contact else self.given_name:
+            return message("page-by-name", name=name)
+        return message("page-by-household" if self.home_id else "page-by-admin")
 
     def sees(self, home_id: int) -> bool:
         return self.home_id in (None, home_id)
@@ -76,6 +83,11 @@ async def from_this_site(request: Request, service: Running) -> None:
 
 def form_page(problem: Text = "", status: int = 200) -> Response:
     return render_page("sign_in.html", status, problem=problem)
+
+
+def problem_page(text: Text, status: int, language: str = ENGLISH, root: str = "") -> Response:
+    """Tell a person what went wrong, with a way back to the live page."""
+    return render_page("problem.html", status, language=language, root=root, problem=text)
 
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(from_this_site)])
