@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from functools import partial
 from typing import cast
 
@@ -25,6 +26,7 @@ def http_server(app: Application) -> uvicorn.Server:
         app,
         interface="asgi3",
         http=cast(type[asyncio.Protocol], protocol),
+        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",  # MQTT needs it there.
         log_config=None,
         access_log=False,
         proxy_headers=False,

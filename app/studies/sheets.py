@@ -22,6 +22,8 @@ class Sheet(NamedTuple):
             caption_justify="left",
             box=box.SIMPLE_HEAD,
             collapse_padding=True,
+            pad_edge=False,
+            show_edge=False,
             min_width=78,
         )
         for number, heading in enumerate(self.headings):

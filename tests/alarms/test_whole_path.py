@@ -80,7 +80,7 @@ class WholePath(RuleBasedStateMachine):
         self.confirmed, self.hushed = set(), set()
         self.hushed_until = 0
         self.failing = False
-        self.heard_before = {}
+        self.heard_before, self.latest_stamps = {}, {}
 
     @property
     def now(self):
@@ -90,11 +90,17 @@ class WholePath(RuleBasedStateMachine):
     def has_open_incident(self):
         return any(incident["status"] != "closed" for incident in self.home.incidents)
 
+    def latest(self, room):
+        return self.latest_stamps.get(room, 0)
+
     def send(self, room, parts, spell=str.lower, after=5):
         self.server.time.skipped += after
         body = {spell(sensor): value for sensor, _, value in parts}
         if (stamp := CLOCKS[self.clocks[room]](self.server.time.wall())) is not None:
             body["time"] = stamp
+        dated = stamp / (1000 if stamp > 1e11 else 1) if isinstance(stamp, int | float) else self.latest(room)
+        # A "no" from the past ends no alarm, so the yes after it is the danger that was hushed.
+        is_late, self.latest_stamps[room] = 1e9 < dated < self.latest(room), max(dated, self.latest(room))
         response = room.posts(body)
         self.server.settle()
         assert response.status_code in (200, 422), response.text
@@ -106,7 +112,7 @@ class WholePath(RuleBasedStateMachine):
                     self.confirmed.add((room, sensor))
             elif meaning in ("clean", "raised"):
                 self.confirmed.discard((room, sensor))
-            if meaning == "clean" and sensor == "smoke_detected":
+            if meaning == "clean" and sensor == "smoke_detected" and not is_late:
                 self.hushed.discard((room, sensor))
         if response.ok:
             self.check_state(room, response.json())
