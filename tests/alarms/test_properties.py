@@ -8,7 +8,7 @@ from app.clock import Moment
 from app.domain.delivery import Contact, SendResult, Siren
 from app.domain.node import Node
 from app.domain.verdict import Verdict
-from app.incidents import drills, answers, lifecycle, results, supervision
+from app.incidents import answers, drills, lifecycle, results, supervision
 from app.incidents.home import Home
 from app.incidents.step import follow_up
 from app.ingest.state import NodeState
