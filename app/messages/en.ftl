@@ -130,6 +130,8 @@ alarm-hazards = { $first } AND { $second }
 alarm-what = { $hazards } in { $rooms }
 list-more = { $count } more
 alarm = { $what } at { $home }. { $advice }
+advice-with-address = { $advice } Address: { $address }.
+hush-notice = { CAPITAL($who) } silenced the alarm at { $home } until { $time }. It sounds again if it gets worse.
 alarm-worse = WORSE: { alarm }
 alarm-still = STILL: { alarm }
 alarm-unanswered = UNANSWERED: { alarm }
@@ -165,6 +167,9 @@ text-answerable = { $text } Reply ACK or HUSH.
 call = Hearthwatch. { $text }
 call-answer-by-key = { call } Press 1 to acknowledge, or 2 to hush.
 call-answer-by-text = { call } To acknowledge, text O K to this number.
+text-answerable-no-hush = { $text } Reply ACK.
+call-answer-by-key-no-hush = { call } Press 1 to acknowledge.
+push-link-no-hush = Acknowledge
 push-title = { $purpose ->
     [alarm] Hearthwatch ALARM
    *[other] Hearthwatch
@@ -176,6 +181,10 @@ push-link = Acknowledge or hush
 who-by-text = { $name } (by text)
 who-admin = an admin
 answer-acknowledged = Acknowledged: the calls about { $home } stop. The sirens stay as they are.
+answer-noted = Acknowledged: you get no more calls about { $home } unless it gets worse. The household must still answer for itself.
+answer-unclear = That was not understood. Reply ACK to stop the calls, or HUSH to stop the sirens for 10 minutes.
+answer-unclear-no-hush = That was not understood. Reply ACK to say that you have seen the alarm.
+answer-unclear-no-alarm = That was not understood, and no person reads this number. There is no alarm now. During one, reply ACK to acknowledge it.
 answer-which-home = Which of your homes? For { $home }, reply { $action ->
     [hush] HUSH
    *[ack] ACK
@@ -222,6 +231,9 @@ news-trouble = needs attention: { $trouble }.
 news-recovery = is back to normal. { event-recovery }
 notice = Hearthwatch at { $home } { $news }
 notice-continued = { $notice } It { $news }
+notice-many-troubles = Hearthwatch needs attention at { $count } of your homes: { $homes }.
+notice-many-recoveries = Hearthwatch is back to normal at { $count } of your homes: { $homes }.
+notice-example = For example: { $notice }
 notice-full = { $notice } The live page has more.
 
 ## What is not ready
@@ -236,6 +248,7 @@ unready-mqtt = MQTT is not set up, so the nodes that use it are not heard: set H
 event-verdict = { $room }: { $reason }
 event-clear = { $room } has read clear air for 2 minutes.
 event-acknowledged = Acknowledged by { $who }.
+event-noted = { $who } has seen the alarm. The household must still answer.
 event-hushed = Hushed by { $who }.
 event-hush-refused = { $who } asked to hush, but { $room } is past a fixed limit.
 event-hush-not-allowed = { $who } asked to hush, which only the household can do.
@@ -374,6 +387,7 @@ page-problem-server = Something went wrong in Hearthwatch. Look at the live page
 
 ## The pages: headings and links. $start and $end enclose a link.
 
+page-address = Address: { $address }
 page-link-title = No alarm at this link
 page-link-later = That does not mean that all is well: this page does not show a later alarm.
 page-open = Open the live page
