@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from app.api import (
+    actions,
     contacts,
     drills,
     examples,
@@ -62,6 +63,7 @@ ROUTES = (
     nodes,
     contacts,
     sirens,
+    actions,
     drills,
     readings,
     history,

@@ -28,19 +28,19 @@ Call = Annotated[bool, Query(description="Ring the phone as well as texting it")
 @router.post("/sirens/{siren_id}/test", summary="Sound one siren for 3 seconds", responses=REFUSED)
 async def test_siren(service: Running, siren_id: Id) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, sirens, siren_id))["home_id"]
-    return await _test(service, home_id, lambda home, now: drills.test(home, [siren_id], [], False, now))
+    return await outcome(service, home_id, lambda home, now: drills.test(home, [siren_id], [], False, now))
 
 
 @router.post("/contacts/{contact_id}/test", summary="Send one contact a test text", responses=REFUSED)
 async def test_contact(service: Running, contact_id: Id, call: Call = False) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, contacts, contact_id))["home_id"]
-    return await _test(service, home_id, lambda home, now: drills.test(home, [], [contact_id], call, now))
+    return await outcome(service, home_id, lambda home, now: drills.test(home, [], [contact_id], call, now))
 
 
 @router.post("/homes/{home_id}/test", summary="Test every siren and contact of a home", responses=REFUSED)
 async def test_home(service: Running, home_id: Id, call: Call = False) -> Page[DeliveryOut]:
     """Answers with what came of each. `sent` means that it is not yet known to have arrived."""
-    return await _test(
+    return await outcome(
         service, home_id, lambda home, now: drills.test(home, home.sirens, home.contacts, call, now)
     )
 
@@ -52,7 +52,7 @@ def _undecided(delivery: DeliveryOut) -> bool:
     )
 
 
-async def _test(
+async def outcome(
     service: Service, home_id: int, start: Callable[[Home, Moment], list[Delivery]]
 ) -> Page[DeliveryOut]:
     ids = [delivery.id for delivery in await service.commit_loop.run(home_id, start)]

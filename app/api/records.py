@@ -77,10 +77,11 @@ class DeliveryOut(BaseModel):
     id: str = Field(examples=[DELIVERY_ID])
     incident_id: str | None = Field(examples=[INCIDENT_ID])
     channel: str = Field(json_schema_extra={"enum": [*CHANNELS]})
-    target_id: int = Field(description="The siren's or the contact's id", examples=[1])
+    target_id: int = Field(description="The id of the siren, action or contact", examples=[1])
     target_name: str = Field(examples=["Hall siren"])
     purpose: Purpose
     siren: Literal["on", "off"] | None
+    action: Literal["on", "off"] | None
     text: Sentence = Field(
         examples=["FIRE in Kitchen at Rose Cottage. Get everyone out, then call the fire service."]
     )

@@ -1,5 +1,7 @@
 """What a siren is told to be, as the API takes it in and shows it."""
 
+import base64
+import secrets
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -7,6 +9,7 @@ from yarl import URL
 
 from app.api.fields import Body, Name
 from app.channels.addresses import HIDDEN, check_url, redact
+from app.channels.home_assistant import NOT_SWITCHES, domain
 from app.channels.presets import Preset, check_settings
 from app.domain.delivery import REPEAT_SIRENS_S
 
@@ -62,6 +65,16 @@ class SirenSettings(Body):
         description='How often to repeat "on", for one that soon stops by itself',
     )
 
+    def check_preset(self, given: dict[str, Any]) -> None:
+        check_settings(self.preset, given)
+        urls = [part.url for part in (self, self.on, self.off) if part and part.url]
+        if self.preset != "webhook" and any(URL(url).user or URL(url).password for url in urls):
+            raise ValueError("give `user` and `password` on their own, not in the `url`")
+
+    def columns(self) -> dict[str, Any]:
+        options = self.model_dump(exclude={"name", "preset", "url"}, exclude_none=True)
+        return {"name": self.name, "preset": self.preset, "url": self.url or "", "options": options}
+
 
 class SirenChange(SirenSettings, json_schema_extra={"examples": [{"name": "Hall siren"}]}):
     """What is left out stays as it is, and null removes a setting."""
@@ -72,15 +85,14 @@ class NewSiren(SirenSettings, json_schema_extra={"examples": [{"name": "Hall sir
 
     @model_validator(mode="after")
     def _suits_its_preset(self) -> Self:
-        check_settings(self.preset, self.model_dump(exclude={"name", "preset"}, exclude_none=True))
-        urls = [part.url for part in (self, self.on, self.off) if part and part.url]
-        if self.preset != "webhook" and any(URL(url).user or URL(url).password for url in urls):
-            raise ValueError("give `user` and `password` on their own, not in the `url`")
+        self.check_preset(self.model_dump(exclude={"name", "preset"}, exclude_none=True))
+        if self.token and (kind := domain(self.entity)) in (*NOT_SWITCHES, "scene"):
+            raise ValueError(f"a {kind} is no siren: add it as an action, with POST /v1/homes/{{id}}/actions")
         return self
 
-    def columns(self) -> dict[str, Any]:
-        options = self.model_dump(exclude={"name", "preset", "url"}, exclude_none=True)
-        return {"name": self.name, "preset": self.preset, "url": self.url or "", "options": options}
+
+def new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
 def without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
@@ -90,7 +102,7 @@ def without_secrets(settings: dict[str, Any]) -> dict[str, Any]:
             shown[name] = HIDDEN
         elif name == "url":
             shown[name] = redact(value) if value else None
-        elif name == "headers":
+        elif name in ("headers", "data", "reset_data"):
             shown[name] = dict.fromkeys(value, HIDDEN)
         elif name in ("on", "off"):
             shown[name] = without_secrets(value)

@@ -1,7 +1,5 @@
 """Indoor sirens."""
 
-import base64
-import secrets
 from contextlib import suppress
 from typing import Any
 
@@ -12,8 +10,10 @@ from sqlalchemy import RowMapping
 from app.api import editing
 from app.api.access import REFUSED, Id, admin_router
 from app.api.paging import Page, Paging
-from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, without_secrets
+from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, new_secret, without_secrets
 from app.channels.presets import FOR_ANY_PRESET, SETTINGS, Preset
+from app.domain.delivery import Siren
+from app.incidents import actions
 from app.incidents.home import Home, RefusedError
 from app.messages import message
 from app.storage.setup import NotFoundError
@@ -51,8 +51,8 @@ def _with_secret(row: RowMapping) -> SirenWithSecret:
     return SirenWithSecret(**_show(row).model_dump(), secret=row["secret"])
 
 
-def _new_secret() -> str:
-    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+def _check_output(service: Running, body: NewSiren) -> None:
+    actions.check_output(service.commit_loop.homes.values(), Siren(id=0, secret="", **body.columns()))
 
 
 async def _check_node(service: Running, home_id: int, node_id: int | None) -> None:
@@ -63,10 +63,16 @@ async def _check_node(service: Running, home_id: int, node_id: int | None) -> No
     raise RequestValidationError([fault])
 
 
-@router.post("/homes/{home_id}/sirens", status_code=201, summary="Add a siren, and get its signing secret")
+@router.post(
+    "/homes/{home_id}/sirens",
+    status_code=201,
+    summary="Add a siren, and get its signing secret",
+    responses=REFUSED,
+)
 async def add_siren(service: Running, home_id: Id, body: NewSiren) -> SirenWithSecret:
     await _check_node(service, home_id, body.node_id)
-    values = {**body.columns(), "home_id": home_id, "secret": _new_secret()}
+    _check_output(service, body)
+    values = {**body.columns(), "home_id": home_id, "secret": new_secret()}
     return _with_secret(await editing.create(service, sirens, **values))
 
 
@@ -80,7 +86,7 @@ async def get_siren(service: Running, siren_id: Id) -> SirenOut:
     return _show(await editing.get(service, sirens, siren_id))
 
 
-@router.patch("/sirens/{siren_id}", summary="Change a siren")
+@router.patch("/sirens/{siren_id}", summary="Change a siren", responses=REFUSED)
 async def change_siren(service: Running, siren_id: Id, body: SirenChange) -> SirenOut:
     row = await editing.get(service, sirens, siren_id)
     await _check_node(service, row["home_id"], body.node_id)
@@ -93,12 +99,13 @@ async def change_siren(service: Running, siren_id: Id, body: SirenChange) -> Sir
         changed = NewSiren.model_validate(kept | changes)
     except ValidationError as error:
         raise RequestValidationError([fault | {"loc": ("body",)} for fault in error.errors()]) from None
+    _check_output(service, changed)
     return _show(await editing.change(service, sirens, siren_id, **changed.columns()))
 
 
 @router.post("/sirens/{siren_id}/secret", summary="Replace a siren's signing secret")
 async def replace_secret(service: Running, siren_id: Id) -> SirenWithSecret:
-    return _with_secret(await editing.change(service, sirens, siren_id, secret=_new_secret()))
+    return _with_secret(await editing.change(service, sirens, siren_id, secret=new_secret()))
 
 
 @router.delete("/sirens/{siren_id}", status_code=204, summary="Remove a siren", responses=REFUSED)

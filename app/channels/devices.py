@@ -13,7 +13,8 @@ from msgspec.structs import replace
 from yarl import URL
 
 from app.channels.exchange import Exchange, HttpResponse, SirenError
-from app.domain.delivery import SOUND_FOR_S, SendResult, Siren
+from app.channels.home_assistant import MOVING_STATES, NOT_SWITCHES, SWITCH, domain
+from app.domain.delivery import MOVING, RUN_ONCE, SOUND_FOR_S, SendResult, Siren
 
 READ_BACK_AFTER_S = (0, 0.1, 0.4, 1.5)
 """ESPHome and Home Assistant answer before they act."""
@@ -24,6 +25,8 @@ class Device(ABC):
 
     make: str
     settings_to_check: str
+    resetting = False
+    """The order is an action's reset."""
 
     def __init__(self, exchange: Exchange, siren: Siren) -> None:
         self.exchange, self.options, self.base = exchange, siren.options, URL(siren.url)
@@ -33,8 +36,14 @@ class Device(ABC):
         """Ask for its state, without changing it."""
 
     @abstractmethod
-    async def switch(self, on: bool) -> bool:
-        """Gives the state that the device reports afterwards."""
+    async def switch(self, on: bool) -> bool | None:
+        """Gives the state that the device reports afterwards, or None if it has none."""
+
+    async def check(self) -> None:
+        await self.is_on()
+
+    def word(self, on: bool) -> str:
+        return "on" if on else "off"
 
     def url(self, path: str, **query: Any) -> URL:
         address = f"{self.base.origin()}{self.base.raw_path.rstrip('/')}/{path}"
@@ -157,24 +166,59 @@ class ESPHome(Device):
         return await self.exchange.ask(method, self.url(f"switch/{slug}{action}"))
 
 
-class HomeAssistantSwitch(Device):
-    make, settings_to_check = "a Home Assistant switch or siren", "`entity`, such as siren.hall"
+class HomeAssistant(Device):
+    make, settings_to_check = "a Home Assistant entity that can be switched", "`entity`, such as siren.hall"
+
+    def __init__(self, exchange: Exchange, siren: Siren) -> None:
+        super().__init__(exchange, siren)
+        self._domain = domain(self.options.get("entity"))
+        self._services = NOT_SWITCHES.get(self._domain, SWITCH)
+        self._runs_once = "service" in self.options or self._domain in RUN_ONCE
+        if "service" in self.options:
+            self.settings_to_check = "`service`, with its `entity` and `data`"
+
+    def word(self, on: bool) -> str:
+        return self._services.on_states[0] if on else self._services.off_state
+
+    async def check(self) -> None:
+        if "entity" not in self.options:
+            await self._ask("GET", "api/")
+        elif await self._state() not in MOVING_STATES and not self._runs_once:
+            await self.is_on()
 
     async def is_on(self) -> bool:
-        reply = await self._ask("GET", f"api/states/{quote(self.options['entity'], safe='')}")
-        if (state := reply.field("state")) in ("unavailable", "unknown"):
-            detail = f"Home Assistant says that it is {state}. Check the siren's power and radio."
-            raise SirenError(SendResult("retry", detail, unreachable=True))
-        return self.state(state, "on", "off")
+        state = await self._state()
+        if state in MOVING_STATES:
+            raise SirenError(MOVING)
+        if state == "jammed":
+            raise SirenError(SendResult("retry", "Home Assistant says that it is jammed."))
+        return state in self._services.on_states or self.state(state, "on", self._services.off_state)
 
-    async def switch(self, on: bool) -> bool:
-        order = {"entity_id": self.options["entity"]}
-        if on and order["entity_id"].startswith("siren."):
+    async def switch(self, on: bool) -> bool | None:
+        options, order = self.options, {}
+        if "entity" in options:
+            order["entity_id"] = options["entity"]
+        if on and self._domain == "siren" and "service" not in options:
             # Home Assistant drops whichever of these is not among the siren's supported features.
             order |= {"duration": SOUND_FOR_S, "volume_level": 1.0}
-        body = json.dumps(order)
-        await self._ask("POST", f"api/services/homeassistant/turn_{'on' if on else 'off'}", body)
-        return await self.read_back(on)
+        order |= options.get("reset_data" if self.resetting else "data", {})
+        service = (
+            options.get("service", self._services.on)
+            if on
+            else options.get("reset_service", self._services.off)
+        )
+        if self._runs_once and "entity" in options:
+            await self._state()  # A call to an entity that is missing is answered as if it had worked.
+        await self._ask("POST", f"api/services/{service.replace('.', '/')}", json.dumps(order))
+        return None if self._runs_once else await self.read_back(on)
+
+    async def _state(self) -> Any:
+        reply = await self._ask("GET", f"api/states/{quote(self.options['entity'], safe='')}")
+        state = reply.field("state")
+        if state == "unavailable" or (state == "unknown" and not self._runs_once):
+            detail = f"Home Assistant says that it is {state}. Check its power and radio."
+            raise SirenError(SendResult("retry", detail, unreachable=True))
+        return state
 
     async def _ask(self, method: str, path: str, body: str | None = None) -> HttpResponse:
         headers = {"Authorization": f"Bearer {self.options['token']}", "Content-Type": "application/json"}
@@ -191,5 +235,5 @@ _MAKES: dict[str, type[Device]] = {
 
 def device_of(exchange: Exchange, siren: Siren) -> Device | None:
     """None for a siren that cannot be asked for its state."""
-    make = HomeAssistantSwitch if "token" in siren.options else _MAKES.get(siren.preset)
+    make = HomeAssistant if "token" in siren.options else _MAKES.get(siren.preset)
     return make(exchange, siren) if make else None

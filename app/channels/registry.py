@@ -3,12 +3,12 @@
 from app.channels.channel import Channel
 from app.channels.phone import CallChannel, SmsChannel
 from app.channels.push import PushChannel
-from app.channels.siren import SirenChannel
+from app.channels.siren import ActionChannel, SirenChannel
 from app.domain.delivery import Contact
 
 ChannelType = type[Channel]
 
-_ALL: list[ChannelType] = [SirenChannel, SmsChannel, CallChannel, PushChannel]
+_ALL: list[ChannelType] = [SirenChannel, ActionChannel, SmsChannel, CallChannel, PushChannel]
 CHANNELS = {channel.name: channel for channel in _ALL}
 
 

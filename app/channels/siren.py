@@ -51,10 +51,11 @@ class SirenChannel(Channel):
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
         siren, publish = delivery.device, context.publish
         assert siren, "an order is claimed only with its siren"
-        exchange, on = self._exchange(siren), delivery.siren == "on"
+        exchange, on = self._exchange(siren), "on" in (delivery.siren, delivery.action)
         if siren.preset == "mqtt":
             return await _publish(publish, siren, on) if publish else NO_BROKER
         if device := device_of(exchange, siren):
+            device.resetting = delivery.purpose == "reset"
             return await _in_time(_switch(device, on))
         if siren.preset == "http":
             return await _in_time(_request(exchange, siren, siren.options["on" if on else "off"]))
@@ -99,6 +100,12 @@ class SirenChannel(Channel):
         return False
 
 
+class ActionChannel(SirenChannel):
+    """Switches actions just as sirens are switched. Its name keeps their ids apart in the records."""
+
+    name = "action"
+
+
 async def _in_time(work: Awaitable[SendResult]) -> SendResult:
     try:
         async with asyncio.timeout(TIMEOUT_S):
@@ -114,14 +121,16 @@ async def _in_time(work: Awaitable[SendResult]) -> SendResult:
 async def _switch(device: Device, on: bool) -> SendResult:
     with device.explained():
         is_on = await device.switch(on)
+    if is_on is None:
+        return SendResult("delivered", "Home Assistant took it. That does not show what it did.")
     if is_on != on:
-        return SendResult("retry", f"It took the order, but is still {'on' if is_on else 'off'}.")
-    return SendResult("delivered", f"It reports that it is {'on' if on else 'off'}.")
+        return SendResult("retry", f"It took the order, but is still {device.word(is_on)}.")
+    return SendResult("delivered", f"It reports that it is {device.word(on)}.")
 
 
 async def _query(device: Device) -> SendResult:
     with device.explained():
-        await device.is_on()
+        await device.check()
     return SendResult("delivered", "It reports its state.")
 
 
@@ -151,7 +160,7 @@ async def _post_signed(
     """Post the order, signed as Standard Webhooks describes."""
     body = json.dumps(
         {
-            "siren": delivery.siren,
+            "siren": delivery.siren or delivery.action,
             "kind": delivery.kind,
             "test": delivery.purpose == "test",
             "message": render(delivery.text, delivery.language),

@@ -1,6 +1,6 @@
 """Contacts and sirens, what is sent to them, and what comes back."""
 
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct, field
 from yarl import URL
@@ -8,12 +8,14 @@ from yarl import URL
 from app.domain.hazards import Hazard
 from app.messages import ENGLISH, Text
 
-Purpose = Literal["alarm", "hush", "all_clear", "warning", "trouble", "answer", "test"]
+Purpose = Literal["alarm", "hush", "all_clear", "warning", "trouble", "answer", "test", "action", "reset"]
 Status = Literal["pending", "sending", "sent", "delivered", "failed", "not_set_up", "cancelled"]
 
 REPEAT_SIRENS_S = 30.0
 SOUND_FOR_S = 300
 """What a siren that stops by itself is asked for. It outlasts many repeats, and a restart of the server."""
+RUN_ONCE = ("script", "scene")
+"""Home Assistant's entities that are run, and have no state to confirm or undo."""
 
 
 class Contact(Struct, frozen=True):
@@ -50,6 +52,56 @@ class Siren(Struct, frozen=True):
             options.get("on_payload", "ON"),
         )
 
+    def command(self, order: str) -> tuple[object, ...]:
+        """Identifies where an "on" or "off" goes and what it says, however the two are labelled."""
+        options, request = self.options, self.options.get(order, {})
+        if self.preset == "http":
+            says = request["method"], request.get("body")
+        elif "service" in options:
+            prefix = "" if order == "on" else "reset_"
+            says = options.get(f"{prefix}service", options["service"]), options.get(f"{prefix}data")
+        else:
+            says = None, options.get(f"{order}_payload", order.upper())
+        url = str(URL(request.get("url", self.url)).with_user(None)).rstrip("/") if self.url else ""
+        return url, *self.output[3:6], says
+
+    def overlaps(self, other: "Siren") -> bool:
+        """Whether the two switch the same thing, even with "on" and "off" swapped."""
+        mine, theirs = ([each.command(order) for order in ("on", "off")] for each in (self, other))
+        if "token" in self.options and "entity" in self.options:
+            return mine[0][:-1] == theirs[0][:-1]
+        return any(command in theirs for command in mine)
+
+
+class Action(Siren, frozen=True):
+    """An output that its hazards switch, and that stays so until it is reset."""
+
+    hazards: list[Hazard] = []
+    switch: Literal["on", "off"] = "on"
+    auto_reset: bool = False
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """The settings that decide which way it is switched."""
+        names = ("on", "off", "on_payload", "off_payload", "service", "data")
+        return self.switch, *map(self.options.get, names)
+
+    @property
+    def can_undo(self) -> bool:
+        return "reset_service" in self.options or not self.runs_once
+
+    @property
+    def repeat_s(self) -> float | None:
+        """How often an alarm repeats it. By default, only what reports a state is sure to bear that."""
+        reports = "token" in self.options or self.preset not in ("webhook", "home_assistant", "mqtt", "http")
+        default = REPEAT_SIRENS_S if reports and not self.runs_once else None
+        return cast(float | None, self.options.get("repeat_s", default))
+
+    @property
+    def runs_once(self) -> bool:
+        entity = self.options.get("entity", "") if "token" in self.options else ""
+        return "service" in self.options or entity.partition(".")[0].lower() in RUN_ONCE
+
 
 class Delivery(Struct):
     id: str
@@ -79,6 +131,8 @@ class Delivery(Struct):
     address: str | None = None
     """The phone number or Apprise URL of a message's latest attempt."""
     language: str = ENGLISH
+    action: Literal["on", "off"] | None = None
+    """The order, where `target_id` and `device` are an action's. `siren` is then None."""
 
 
 class SendResult(Struct, frozen=True):
@@ -99,6 +153,9 @@ class SendResult(Struct, frozen=True):
     def clause(self) -> str:
         """The detail without its full stop, for use inside a trouble."""
         return self.detail.rstrip(".")
+
+
+MOVING = SendResult("retry", "It took the order, and is still moving.")
 
 
 class Reply(Struct, frozen=True):

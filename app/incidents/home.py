@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from app.clock import Moment
-from app.domain.delivery import Contact, Delivery, Siren
+from app.domain.delivery import Action, Contact, Delivery, Siren
 from app.domain.node import Node
 from app.incidents.incident import Incident
 from app.ingest.heard import Heard
@@ -57,6 +57,19 @@ class Echo(Struct):
     """Its sensors that say yes meanwhile."""
 
 
+class Engagement(Struct):
+    """An action that an alarm or a test has ordered, until its reset is confirmed."""
+
+    action: Action
+    """Its settings, less any later edit that could undo it."""
+    incident_id: str | None
+    auto_reset: bool
+    told: bool = False
+    """The household needs no notice that it waits to be reset."""
+    resetting: bool = False
+    repeat_due: float | None = None
+
+
 class Memory(Struct):
     """What the household has been told, and which outputs have yet to be switched off."""
 
@@ -72,6 +85,7 @@ class Memory(Struct):
     last_notice: tuple[str, float] | None = None
     presses: list[Heard] = []
     may_be_on: list[Siren] = []
+    engaged: dict[int, Engagement] = {}
     echoes: dict[int, Echo] = {}
 
 
@@ -94,6 +108,7 @@ class Home:
     nodes: dict[int, Node] = field(default_factory=dict)
     contacts: dict[int, Contact] = field(default_factory=dict)
     sirens: dict[int, Siren] = field(default_factory=dict)
+    actions: dict[int, Action] = field(default_factory=dict)
 
     logs: dict[int, NodeLog] = field(default_factory=dict)
     incident: Incident | None = None

@@ -54,3 +54,8 @@ class Incident(Struct):
     revision: int = 0
     """Counts the times that the alarm was raised. An answer covers the revision that its sender saw."""
     revised_monotonic: float = 0.0
+
+    @property
+    def hazards(self) -> set[Hazard]:
+        """Every hazard that it has had."""
+        return {self.kind, *(hazard for room in self.rooms.values() for hazard in room.hazards)}

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from app.channels.registry import CHANNELS, ChannelType, written_channels
-from app.channels.siren import SirenChannel
+from app.channels.siren import ActionChannel, SirenChannel
 from app.clock import Moment
-from app.domain.delivery import Contact, Delivery, Purpose, Siren, Status
+from app.domain.delivery import Action, Contact, Delivery, Purpose, Siren, Status
 from app.incidents import echoes, outputs
 from app.incidents.home import Home, new_id
 from app.messages import Message, Text, message
@@ -44,6 +44,25 @@ def switch(home: Home, siren: Siren, on: bool, purpose: Purpose, text: Text, now
     delivery = _queue(home, SirenChannel, siren, purpose, text, now)
     delivery.siren, delivery.device = "on" if on else "off", siren
     return delivery
+
+
+def switch_action(
+    home: Home, action: Action, on: bool, purpose: Purpose, text: Text, now: Moment
+) -> Delivery:
+    """Order an action's output on or off, in place of every earlier order."""
+    cancel_action(home, action.id, "A later order replaced it.")
+    delivery = _queue(home, ActionChannel, action, purpose, text, now)
+    delivery.action, delivery.device = "on" if on else "off", action
+    return delivery
+
+
+def action_orders(home: Home, action_id: int) -> list[Delivery]:
+    return [d for d in home.deliveries.values() if d.action and d.target_id == action_id]
+
+
+def cancel_action(home: Home, action_id: int, why: str) -> None:
+    for order in action_orders(home, action_id):
+        cancel(home, order, why)
 
 
 def release_outputs(home: Home, now: Moment) -> None:
@@ -121,7 +140,7 @@ def claim(home: Home, now: Moment) -> list[Delivery]:
                 )
             delivery.status, delivery.address = "sending", contact_address(home, delivery)
             delivery.attempts += 1
-            if siren := delivery.device:
+            if delivery.siren and (siren := delivery.device):
                 on = delivery.siren == "on"
                 if on or not outputs.wanted_on_by([home], siren):
                     echoes.expect(home, siren, on, now)
@@ -137,8 +156,8 @@ def renew(home: Home, claimed: Delivery, now: Moment) -> None:
 
 
 def describe(delivery: Delivery) -> Message:
-    if delivery.siren:
-        return message("delivery-order", order=delivery.siren, name=delivery.target_name)
+    if order := delivery.siren or delivery.action:
+        return message("delivery-order", order=order, name=delivery.target_name)
     return message("delivery-notice", channel=delivery.channel, name=delivery.target_name)
 
 
@@ -168,6 +187,8 @@ def _orders_for_output(home: Home, siren: Siren) -> list[Delivery]:
 
 def _must_wait(home: Home, delivery: Delivery) -> bool:
     """Whether this is good news that would overtake the alarm it ends. An alarm waits for nothing."""
+    if delivery.action:
+        return _action_must_wait(home, delivery)
     if delivery.siren == "off" and delivery.device:
         return any(order.siren == "on" for order in _orders_for_output(home, delivery.device))
     return delivery.purpose == "all_clear" and any(
@@ -177,6 +198,16 @@ def _must_wait(home: Home, delivery: Delivery) -> bool:
         and other.status != "sent"
         for other in home.deliveries.values()
     )
+
+
+def _action_must_wait(home: Home, order: Delivery) -> bool:
+    """An action's orders go in turn. In a gas leak, where a relay can spark, only those of the alarm go."""
+    incident = home.incident
+    if incident and "gas" in incident.hazards:
+        held = home.memory.engaged.get(order.target_id)
+        if not held or held.resetting or held.incident_id != incident.id:
+            return True
+    return any(other.superseded for other in action_orders(home, order.target_id))
 
 
 def _queue(

@@ -2,8 +2,8 @@
 
 from app.channels.registry import CHANNELS
 from app.clock import Moment
-from app.domain.delivery import Delivery, SendResult, Siren
-from app.incidents import escalation, links, outbox, outputs, troubles
+from app.domain.delivery import MOVING, Delivery, SendResult, Siren
+from app.incidents import actions, escalation, links, outbox, outputs, troubles
 from app.incidents.home import Home
 from app.messages import message
 
@@ -13,12 +13,17 @@ RESEND_AFTER_S = 60.0
 MOST_RESENDS = 3
 """Each text that a carrier drops is paid for, so those are not tried without end."""
 SIREN_TROUBLE_AFTER = 3
+MOVING_TROUBLE_AFTER = 12
+"""A motor gets about a minute."""
 TEST_SIREN_S = 3.0
 TEST_CHECK_AFTER_S = 0.2
 """Somebody is waiting to hear what became of a test."""
 
 
 KEPT_ON = SendResult("retry", "It stays on, because another alarm is sounding on it.")
+HELD = SendResult(
+    "failed", "It was not sent, because another action holds this output until its reset.", no_effect=True
+)
 
 
 def finish(home: Home, delivery_id: str, attempt: int, result: SendResult, now: Moment) -> None:
@@ -44,7 +49,9 @@ def finish(home: Home, delivery_id: str, attempt: int, result: SendResult, now: 
         delivery.status = "pending"
         outbox.put_off(home, delivery, now.monotonic + wait)
 
-    if siren:
+    if delivery.action:
+        _after_action(home, delivery, result, now)
+    elif siren:
         _after_siren(home, delivery, siren, result, now)
     elif not delivery.siren:
         if result.status in ("retry", "failed") and delivery.purpose == "alarm":
@@ -79,6 +86,13 @@ def _retry_after(home: Home, delivery: Delivery, result: SendResult, now: Moment
         return None
     in_time = now.monotonic < delivery.give_up_due
     wait = RETRY_AFTER_S[min(delivery.attempts, len(RETRY_AFTER_S)) - 1]
+    if delivery.action:
+        if result == HELD or (
+            delivery.purpose == "test" and (result != MOVING or _failing(delivery, result))
+        ):
+            return None
+        urgent = home.incident and result.status == "retry"
+        return SIREN_ON_RETRY_S if result == MOVING else min(wait, SIREN_ON_RETRY_S) if urgent else wait
     if delivery.siren == "off" and (siren := delivery.device):
         if result == KEPT_ON:
             return SIREN_ON_RETRY_S
@@ -109,26 +123,53 @@ def _after_siren(home: Home, delivery: Delivery, siren: Siren, result: SendResul
     if result == KEPT_ON:
         return
 
-    failing = not delivery.superseded and (
-        result.status in ("failed", "not_set_up")
-        or delivery.status == "failed"
-        or delivery.attempts >= SIREN_TROUBLE_AFTER
-    )
+    failing = _failing(delivery, result)
     left_on = troubles.key("order", delivery.target_id, delivery.id)
     listed = outputs.configured(home, siren)
     if result.status == "delivered":
         troubles.update(home, left_on, None, now)
         if listed:
-            siren_answers(home, listed.id, True, now)
+            _answers(home, "siren", listed.id, True, now)
             troubles.update(home, troubles.key("siren", listed.id, "refuses"), None, now)
             troubles.update(home, troubles.key("siren", listed.id, "check"), None, now)
     elif failing and listed and result.unreachable:
-        siren_answers(home, listed.id, False, now)
+        _answers(home, "siren", listed.id, False, now)
     elif failing and listed:
         text = message("trouble-siren-refuses", name=listed.name)
         troubles.update(home, troubles.key("siren", listed.id, "refuses"), text, now)
     elif failing and delivery.siren == "off" and delivery.due is not None:
         troubles.update(home, left_on, message("trouble-siren-left-on", name=siren.name), now)
+
+
+def _failing(order: Delivery, result: SendResult) -> bool:
+    """Whether an order has gone wrong for long enough to tell the household."""
+    return not order.superseded and (
+        result.status in ("failed", "not_set_up")
+        or order.status == "failed"
+        or order.attempts >= (MOVING_TROUBLE_AFTER if result == MOVING else SIREN_TROUBLE_AFTER)
+    )
+
+
+def _after_action(home: Home, order: Delivery, result: SendResult, now: Moment) -> None:
+    held = home.memory.engaged.get(order.target_id)
+    if held is None or order.superseded:
+        return
+    action, trouble = held.action, troubles.key("action", order.target_id, "order")
+    if result.status == "delivered":
+        troubles.update(home, trouble, None, now)
+        output_checked(home, "action", action.id, None, now)
+        held.repeat_due = now.monotonic + action.repeat_s if action.repeat_s else None
+        if held.resetting:
+            del home.memory.engaged[action.id]
+        elif order.purpose == "test" and held.auto_reset:
+            why = message("event-action-reset-itself", name=action.name)
+            for back in actions.start_reset(home, held, why, now):
+                outbox.put_off(home, back, now.monotonic + TEST_SIREN_S)
+    elif result == HELD or (order.purpose == "test" and result.no_effect):
+        actions.forget(home, action.id)
+    elif _failing(order, result):
+        code = "trouble-action-reset" if held.resetting else "trouble-action-fails"
+        troubles.update(home, trouble, message(code, name=action.name), now)
 
 
 def sound_again(home: Home, siren: Siren, now: Moment) -> None:
@@ -140,19 +181,19 @@ def sound_again(home: Home, siren: Siren, now: Moment) -> None:
         outputs.repeat_on(home, now)
 
 
-def siren_checked(home: Home, siren_id: int, fault: SendResult | None, now: Moment) -> None:
-    """Update a siren's troubles after a check. One out of reach says nothing new about its settings."""
+def output_checked(home: Home, kind: str, output_id: int, fault: SendResult | None, now: Moment) -> None:
+    """Update the troubles of a "siren" or "action". One out of reach says nothing new about its settings."""
     unreachable = bool(fault and fault.unreachable)
-    siren_answers(home, siren_id, not unreachable, now)
-    if not unreachable and (siren := home.sirens.get(siren_id)):
-        text = message("trouble-siren-check", name=siren.name, why=fault.clause) if fault else None
-        troubles.update(home, troubles.key("siren", siren_id, "check"), text, now)
+    _answers(home, kind, output_id, not unreachable, now)
+    if not unreachable and (output := getattr(home, f"{kind}s").get(output_id)):
+        text = message(f"trouble-{kind}-check", name=output.name, why=fault.clause) if fault else None
+        troubles.update(home, troubles.key(kind, output_id, "check"), text, now)
 
 
-def siren_answers(home: Home, siren_id: int, answers: bool, now: Moment) -> None:
-    if siren := home.sirens.get(siren_id):
-        text = None if answers else message("trouble-siren-offline", name=siren.name)
-        troubles.update(home, troubles.key("siren", siren_id, "offline"), text, now)
+def _answers(home: Home, kind: str, output_id: int, answers: bool, now: Moment) -> None:
+    if output := getattr(home, f"{kind}s").get(output_id):
+        text = None if answers else message(f"trouble-{kind}-offline", name=output.name)
+        troubles.update(home, troubles.key(kind, output_id, "offline"), text, now)
 
 
 def login_checked(home: Home, fault: SendResult | None, now: Moment) -> None:

@@ -3,14 +3,18 @@
 from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.domain.hazards import gravest
-from app.incidents import lifecycle, outbox, troubles
+from app.incidents import actions, lifecycle, outbox, troubles
 from app.incidents.home import Home, Unsaved
 
 
 def follow_up(home: Home, now: Moment) -> list[Delivery]:
     """Run the timers that are out, and give the deliveries to act on once this is committed."""
-    if home.incident:
+    if incident := home.incident:
         lifecycle.advance(home, now)
+        if home.incident is None:
+            actions.air_cleared(home, incident, now)
+    if home.memory.engaged or (home.incident and home.actions):
+        actions.advance(home, now)
     if home.memory.troubles:
         troubles.advance(home, now)
     return outbox.claim(home, now) if home.deliveries or home.memory.may_be_on else []

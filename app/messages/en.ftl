@@ -224,6 +224,24 @@ trouble-channel = { $channel ->
 } do not reach { $name }
 trouble-database = the server's database cannot be used, so nothing is recorded (alarms still work)
 
+## Actions, such as a gas valve. Their troubles are clauses too.
+
+actions-waiting = The alarm at { $home } is over, but this is not switched back by itself: { $actions }. Once it is safe, reset it on the live page.
+trouble-action-fails = { $name } did not switch when it was told to, so do not count on it
+trouble-action-reset = { $name } did not switch back when it was reset
+trouble-action-offline = { $name } cannot be reached, so an alarm could not switch it
+trouble-action-check = { $name } fails its check, so an alarm may not switch it. { $why }
+event-action = The alarm is switching { $name }.
+event-action-test = A test is switching { $name }.
+event-action-reset = { $name } is being reset by { $who }.
+event-action-reset-itself = { $name } is resetting itself.
+event-action-left = { $name } was changed or removed, and is left as it is.
+refused-action-in-alarm = { $name } must stay as it is until the alarm has ended.
+refused-action-gas = Nothing is switched back during a gas alarm, because a switch can spark.
+refused-action-engaged = { $name } has been switched. Reset it first.
+refused-siren-and-action = { $name } at { $home } already switches this. It cannot be both a siren and an action, or a hush would undo the action.
+refused-opposite-action = { $name } at { $home } already switches this in another way, and one would undo the other.
+
 ## Notices of troubles
 
 trouble-sentence = { $trouble }.

@@ -10,7 +10,7 @@ from app.channels.phone import SmsChannel
 from app.channels.registry import CHANNELS
 from app.channels.siren import SirenChannel
 from app.domain.delivery import Delivery, SendResult
-from app.incidents import answers, outbox, outputs, results
+from app.incidents import actions, answers, outbox, outputs, results
 from app.incidents.home import Home
 from app.messages import render
 from app.runtime import metrics, self_checks
@@ -95,12 +95,19 @@ class DeliveryWorker:
         return result
 
     async def _send(self, home: Home, delivery: Delivery) -> SendResult:
-        """Make one attempt. An output stays on while any home wants it on."""
+        """Make one attempt. An output stays as it is while any home's alarm or action needs it so."""
+        homes = self._commit_loop.homes.values()
+        could_undo = delivery.device if delivery.siren or delivery.purpose == "reset" else None
+        if could_undo and actions.holders(homes, could_undo):
+            return results.HELD
         commit_loop, siren = self._commit_loop, delivery.device if delivery.siren == "off" else None
         if siren and outputs.wanted_on_by(commit_loop.homes.values(), siren):
             return results.KEPT_ON
         context = SendContext(home.id, home.name, commit_loop.clock.now().wall, self.publish)
         result = await self.channels[delivery.channel].send(delivery, context)
+        for other, held in actions.holders(homes, could_undo) if could_undo else ():
+            with suppress(NotFoundError):
+                await commit_loop.run(other.id, actions.order_again, held.action.id)
         if siren:
             for other in outputs.wanted_on_by(commit_loop.homes.values(), siren):
                 with suppress(NotFoundError):

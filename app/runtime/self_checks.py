@@ -12,7 +12,7 @@ from app.channels.channel import TROUBLE_AFTER_ATTEMPTS
 from app.channels.phone import SmsChannel
 from app.channels.siren import SirenChannel
 from app.clock import Moment
-from app.domain.delivery import Reply, SendResult, Siren
+from app.domain.delivery import Action, Reply, SendResult, Siren
 from app.incidents import results, troubles
 from app.incidents.home import Home
 from app.runtime.commit_loop import CommitLoop
@@ -100,12 +100,13 @@ def _twilio_checked(fault: SendResult | None, latest: dict[str, Reply], home: Ho
 
 
 async def probe_sirens(commit_loop: CommitLoop, sirens: SirenChannel, pause_s: float = 5) -> None:
-    """Finds a siren that has lost power, Wi-Fi or its password before a fire does."""
+    """Finds a siren or an action that has lost power, Wi-Fi or its password before a fire does."""
     slots = asyncio.Semaphore(PROBES_AT_ONCE)
 
     async def probe(home: Home, siren: Siren) -> None:
+        kind = "action" if isinstance(siren, Action) else "siren"
         known = any(
-            troubles.current(home, troubles.key("siren", siren.id, part)) for part in ("offline", "check")
+            troubles.current(home, troubles.key(kind, siren.id, part)) for part in ("offline", "check")
         )
         for attempt in range(1 if known else PROBE_TRIES):
             await asyncio.sleep(pause_s if attempt else 0)
@@ -115,8 +116,10 @@ async def probe_sirens(commit_loop: CommitLoop, sirens: SirenChannel, pause_s: f
         if known or fault:
             with suppress(NotFoundError):
                 await commit_loop.run(
-                    home.id, lambda home, now: results.siren_checked(home, siren.id, fault, now)
+                    home.id, lambda home, now: results.output_checked(home, kind, siren.id, fault, now)
                 )
 
     homes = list(commit_loop.homes.values())
-    await asyncio.gather(*(probe(home, siren) for home in homes for siren in home.sirens.values()))
+    await asyncio.gather(
+        *(probe(home, siren) for home in homes for siren in (*home.sirens.values(), *home.actions.values()))
+    )

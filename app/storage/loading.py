@@ -9,7 +9,7 @@ import msgspec
 from sqlalchemy import ARRAY, Column, Connection, Integer, Select, Table, any_, bindparam, select
 
 from app.clock import Moment
-from app.domain.delivery import Contact, Delivery, Siren
+from app.domain.delivery import Action, Contact, Delivery, Siren
 from app.domain.node import Node
 from app.domain.reading import Identity
 from app.domain.sensors import COLUMNS
@@ -161,7 +161,8 @@ def read_homes(connection: Connection, ids: Collection[int] | None) -> list[Home
         result = connection.execute(query if ids is None else query.where(table.c.home_id.in_(ids)))
         return [row for row in result if row.home_id in found]
 
-    for table, kind in ((tables.nodes, Node), (tables.contacts, Contact), (tables.sirens, Siren)):
+    kinds = {tables.nodes: Node, tables.contacts: Contact, tables.sirens: Siren, tables.actions: Action}
+    for table, kind in kinds.items():
         for row in rows(table, select(table).order_by(table.c.id)):
             getattr(found[row.home_id], table.name)[row.id] = msgspec.convert(row, kind, from_attributes=True)
     incidents, deliveries = tables.incidents, tables.deliveries

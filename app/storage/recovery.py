@@ -42,7 +42,7 @@ def rebuild(database: Database, copy: Snapshot) -> None:
         with database.writer.begin() as connection:
             for home in copy.homes.values():
                 _insert(connection, tables.homes, home, memory="{}")
-                for table in (tables.nodes, tables.contacts, tables.sirens):
+                for table in (tables.nodes, tables.contacts, tables.sirens, tables.actions):
                     for item in getattr(home, table.name).values():
                         _insert(connection, table, item, home_id=home.id)
                 for node_id, node_log in home.logs.items():
@@ -58,7 +58,9 @@ def rebuild(database: Database, copy: Snapshot) -> None:
             if copy.clock:
                 saving.share_clock(connection, copy.clock)
             for table in (
-                () if database.is_sqlite else (tables.homes, tables.nodes, tables.contacts, tables.sirens)
+                ()
+                if database.is_sqlite
+                else (tables.homes, tables.nodes, tables.contacts, tables.sirens, tables.actions)
             ):
                 sequence = func.pg_get_serial_sequence(table.name, "id")
                 connection.execute(select(func.setval(sequence, func.max(table.c.id))))

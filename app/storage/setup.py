@@ -1,4 +1,4 @@
-"""Creates, changes and removes homes, nodes, contacts and sirens."""
+"""Creates, changes and removes homes, nodes, contacts, sirens and actions."""
 
 from typing import Any
 

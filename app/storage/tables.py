@@ -129,6 +129,15 @@ sirens = _owned(
     Column("options", JSON, nullable=False, server_default="{}"),
 )
 
+actions = _owned(
+    "actions",
+    *(Column(name, Text, nullable=False) for name in ("url", "secret", "preset")),
+    Column("options", JSON, nullable=False),
+    Column("hazards", JSON, nullable=False),
+    Column("switch", Text, nullable=False),
+    Column("auto_reset", Boolean, nullable=False),
+)
+
 # The next five have no foreign key. Removing a node must not hold up the writer while a million rows
 # go, so they are filed as usual and then pruned in small steps.
 node_states = Table(
