@@ -157,6 +157,12 @@ async def change_action(service: Running, action_id: Id, body: ActionChange) -> 
     return _show(service, await editing.change(service, tables.actions, action_id, **changed.columns()))
 
 
+@router.post("/actions/{action_id}/secret", summary="Replace an action's signing secret")
+async def replace_action_secret(service: Running, action_id: Id) -> ActionWithSecret:
+    row = await editing.change(service, tables.actions, action_id, secret=new_secret())
+    return ActionWithSecret(**_show(service, row).model_dump(), secret=row["secret"])
+
+
 @router.delete("/actions/{action_id}", status_code=204, summary="Remove an action", responses=REFUSED)
 async def remove_action(service: Running, action_id: Id) -> None:
     """Its output is left as it is."""

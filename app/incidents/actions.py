@@ -22,6 +22,10 @@ def advance(home: Home, now: Moment) -> None:
         for action in home.actions.values():
             if incident.hazards.intersection(action.hazards):
                 _engage(home, action, incident, now)
+        for held in home.memory.engaged.values():
+            if held.resetting and "gas" in incident.hazards:
+                outbox.cancel_action(home, held.action.id, "A gas alarm began.")
+                held.resetting = held.told = False
     elif waiting := [held for held in home.memory.engaged.values() if not held.told]:
         for held in waiting:
             held.told = True

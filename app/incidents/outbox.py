@@ -213,7 +213,9 @@ def _action_must_wait(home: Home, order: Delivery) -> bool:
 def _queue(
     home: Home, channel: ChannelType, target: Contact | Siren, purpose: Purpose, text: Text, now: Moment
 ) -> Delivery:
-    lifetime = SHORT_LIVED_S if purpose in ("warning", "answer") or channel.short_lived else KEEP_TRYING_S
+    lifetime = (
+        SHORT_LIVED_S if purpose in ("warning", "answer", "reset") or channel.short_lived else KEEP_TRYING_S
+    )
     delivery = Delivery(
         new_id("dlv"),
         channel.name,

@@ -87,6 +87,8 @@ def _retry_after(home: Home, delivery: Delivery, result: SendResult, now: Moment
     in_time = now.monotonic < delivery.give_up_due
     wait = RETRY_AFTER_S[min(delivery.attempts, len(RETRY_AFTER_S)) - 1]
     if delivery.action:
+        if delivery.purpose == "reset" and not in_time:
+            return None  # The gas must not come back on hours later, with nobody there.
         if result == HELD or (
             delivery.purpose == "test" and (result != MOVING or _failing(delivery, result))
         ):
@@ -169,6 +171,7 @@ def _after_action(home: Home, order: Delivery, result: SendResult, now: Moment) 
         actions.forget(home, action.id)
     elif _failing(order, result):
         code = "trouble-action-reset" if held.resetting else "trouble-action-fails"
+        held.resetting = held.resetting and order.due is not None
         troubles.update(home, trouble, message(code, name=action.name), now)
 
 

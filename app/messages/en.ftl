@@ -226,7 +226,7 @@ trouble-database = the server's database cannot be used, so nothing is recorded 
 
 ## Actions, such as a gas valve. Their troubles are clauses too.
 
-actions-waiting = The alarm at { $home } is over, but this is not switched back by itself: { $actions }. Once it is safe, reset it on the live page.
+actions-waiting = The alarm at { $home } has ended, but this is not switched back by itself: { $actions }. Once it is safe, reset it on the live page.
 trouble-action-fails = { $name } did not switch when it was told to, so do not count on it
 trouble-action-reset = { $name } did not switch back when it was reset
 trouble-action-offline = { $name } cannot be reached, so an alarm could not switch it

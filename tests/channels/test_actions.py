@@ -5,6 +5,8 @@ from aiohttp import web
 
 from app.demo.siren import StandInSiren
 from app.demo.standin import StandIn
+from app.incidents import actions
+from app.runtime import self_checks
 from tests.support.household import Household
 
 
@@ -12,7 +14,8 @@ class Action:
     def __init__(self, home, stand_in, hook="/valve", **settings):
         self.home, self.stand_in, self.hook = home, stand_in, hook
         body = {"name": "Gas valve", "url": stand_in.url + hook, "hazards": ["fire", "gas"], "switch": "off"}
-        self.path = f"/v1/actions/{home.api.post(f'{home.path}/actions', **body | settings)['id']}"
+        self.id = home.api.post(f"{home.path}/actions", **body | settings)["id"]
+        self.path = f"/v1/actions/{self.id}"
 
     @property
     def orders(self):
@@ -21,6 +24,12 @@ class Action:
     @property
     def engaged(self):
         return self.home.api.call("GET", self.path)["engaged"]
+
+    def resets(self):
+        """As the page does, without waiting for the outcome."""
+        server = self.home.server
+        server.run(server.service.commit_loop.run(self.home.id, actions.reset, self.id, "Owner"))
+        server.settle()
 
     def ask(self, method, path="", **body):
         response = self.home.api.request(method, self.path + path, json=body or None)
@@ -95,7 +104,7 @@ def test_gas_switches_only_what_is_tied_to_it_until_a_fire_joins(home, valve, re
     assert light.orders == ["on"]
 
 
-def test_a_reset_that_is_being_retried_waits_out_a_gas_alarm(home, relays):
+def test_a_reset_that_is_being_retried_is_dropped_by_a_gas_alarm(home, relays):
     light = Action(home, relays, hazards=["fire"], switch="on", auto_reset=True)
     home.kitchen.burns()
     relays.answer(503)
@@ -103,7 +112,25 @@ def test_a_reset_that_is_being_retried_waits_out_a_gas_alarm(home, relays):
     home.hall.sends({"gas": True})
     relays.mend()
     home.server.wait(60)
-    assert light.orders == ["on"]
+    home.admin("close")
+    assert light.orders == ["on"] and light.engaged
+
+
+def test_a_reset_that_fails_does_not_reopen_the_gas_hours_later(home, valve, relays):
+    valve.ask("POST", "/test")
+    relays.answer(503)
+    valve.resets()
+    home.server.wait(400, step=100)
+    relays.mend()
+    home.server.wait(60)
+    assert valve.orders == ["off"] and valve.engaged and home.owner.told("did not switch back")
+
+
+def test_an_action_that_fails_its_silent_check_is_a_problem(home, relays):
+    Action(home, relays, preset="shelly_gen1")
+    service = home.server.service
+    home.server.run(self_checks.probe_sirens(service.commit_loop, service.delivery_worker.sirens, 0))
+    assert any("Gas valve fails its check" in problem for problem in home.problems)
 
 
 def test_a_failure_is_told_and_retried_and_removal_switches_nothing(home, valve, relays):
