@@ -163,15 +163,16 @@ async def replace_action_secret(service: Running, action_id: Id) -> ActionWithSe
     return ActionWithSecret(**_show(service, row).model_dump(), secret=row["secret"])
 
 
+def check_removal(home: Home, action_id: int) -> None:
+    if action := home.actions.get(action_id):
+        actions.check_not_in_alarm(home, action)
+
+
 @router.delete("/actions/{action_id}", status_code=204, summary="Remove an action", responses=REFUSED)
 async def remove_action(service: Running, action_id: Id) -> None:
     """Its output is left as it is."""
 
-    def check(home: Home) -> None:
-        if action := home.actions.get(action_id):
-            actions.check_not_in_alarm(home, action)
-
-    await editing.remove(service, tables.actions, action_id, check)
+    await editing.remove(service, tables.actions, action_id, lambda home: check_removal(home, action_id))
 
 
 @router.post("/actions/{action_id}/reset", summary="Switch an engaged action back", responses=REFUSED)

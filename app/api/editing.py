@@ -37,11 +37,11 @@ async def remove(
 
 async def _in_force(service: Service, table: Table, row: RowMapping) -> RowMapping:
     with suppress(setup.NotFoundError):
-        await service.commit_loop.run(setup.home_id(row), _follow_edit, table)
+        await service.commit_loop.run(setup.home_id(row), follow_edit, table)
     return row
 
 
-def _follow_edit(home: Home, table: Table, now: Moment) -> None:
+def follow_edit(home: Home, table: Table, now: Moment) -> None:
     if table is tables.sirens:
         outbox.release_outputs(home, now)
         outputs.repeat_on(home, now)

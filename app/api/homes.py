@@ -116,19 +116,20 @@ async def replace_sign_in_code(service: Running, home_id: Id) -> SignInCode:
     return SignInCode(code=code)
 
 
+def check_removal(home: Home, force: bool = False) -> None:
+    if home.incident:
+        raise RefusedError("Close its open incident first, or nothing would turn its sirens off.")
+    switching_on = [d.target_name for d in home.deliveries.values() if d.siren == "on"]
+    names = dict.fromkeys([*switching_on, *(siren.name for siren in home.memory.may_be_on)])
+    if names and not force:
+        raise RefusedError(
+            f"{', '.join(names)} may still be on, and nothing would turn it off. "
+            "Try again once it has confirmed its off, or unplug it and add ?force=true."
+        )
+
+
 @router.delete(
     "/homes/{home_id}", status_code=204, summary="Remove a home and its history", responses=REFUSED
 )
 async def remove_home(service: Running, home_id: Id, force: Force = False) -> None:
-    def check(home: Home) -> None:
-        if home.incident:
-            raise RefusedError("Close its open incident first, or nothing would turn its sirens off.")
-        switching_on = [d.target_name for d in home.deliveries.values() if d.siren == "on"]
-        names = dict.fromkeys([*switching_on, *(siren.name for siren in home.memory.may_be_on)])
-        if names and not force:
-            raise RefusedError(
-                f"{', '.join(names)} may still be on, and nothing would turn it off. "
-                "Try again once it has confirmed its off, or unplug it and add ?force=true."
-            )
-
-    await editing.remove(service, homes, home_id, check)
+    await editing.remove(service, homes, home_id, lambda home: check_removal(home, force))

@@ -124,12 +124,13 @@ async def replace_token(service: Running, node_id: Id) -> NodeWithToken:
     return NodeWithToken(**row, token=token)
 
 
+def check_removal(home: Home, node_id: int) -> None:
+    if home.incident and (room := home.incident.rooms.get(node_id)) and not room.cleared:
+        raise RefusedError(message("refused-node-in-alarm"))
+
+
 @router.delete(
     "/nodes/{node_id}", status_code=204, summary="Remove a node and its readings", responses=REFUSED
 )
 async def remove_node(service: Running, node_id: Id) -> None:
-    def check(home: Home) -> None:
-        if home.incident and (room := home.incident.rooms.get(node_id)) and not room.cleared:
-            raise RefusedError(message("refused-node-in-alarm"))
-
-    await editing.remove(service, nodes, node_id, check)
+    await editing.remove(service, nodes, node_id, lambda home: check_removal(home, node_id))

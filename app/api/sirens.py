@@ -108,10 +108,11 @@ async def replace_secret(service: Running, siren_id: Id) -> SirenWithSecret:
     return _with_secret(await editing.change(service, sirens, siren_id, secret=new_secret()))
 
 
+def check_removal(home: Home) -> None:
+    if home.incident and home.incident.hush_due is None:
+        raise RefusedError(message("refused-siren-sounding"))
+
+
 @router.delete("/sirens/{siren_id}", status_code=204, summary="Remove a siren", responses=REFUSED)
 async def remove_siren(service: Running, siren_id: Id) -> None:
-    def check(home: Home) -> None:
-        if home.incident and home.incident.hush_due is None:
-            raise RefusedError(message("refused-siren-sounding"))
-
-    await editing.remove(service, sirens, siren_id, check)
+    await editing.remove(service, sirens, siren_id, check_removal)
