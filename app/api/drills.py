@@ -55,7 +55,7 @@ def _undecided(delivery: DeliveryOut) -> bool:
 async def outcome(
     service: Service, home_id: int, start: Callable[[Home, Moment], list[Delivery]]
 ) -> Page[DeliveryOut]:
-    ids = [delivery.id for delivery in await service.commit_loop.run(home_id, start)]
+    ids = [delivery.id for delivery in await service.commit_loop.run(home_id, start, every_node=True)]
     for _ in range(int(WAIT_S / LOOK_EVERY_S)):
         page = await Pager(service, 1000, None).of(deliveries, DeliveryOut.of_row, deliveries.c.id.in_(ids))
         if not any(map(_undecided, page.items)):

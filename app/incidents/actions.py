@@ -51,7 +51,7 @@ def reset(home: Home, action_id: int, who: Text, now: Moment) -> list[Delivery]:
         check_not_in_alarm(home, action)
     if (held := home.memory.engaged.get(action_id)) is None:
         return []
-    if home.incident and "gas" in home.incident.hazards:
+    if _gas_reported(home):
         raise RefusedError(message("refused-action-gas"))
     return start_reset(home, held, message("event-action-reset", name=held.action.name, who=who), now)
 
@@ -115,6 +115,12 @@ def order_again(home: Home, action_id: int, now: Moment) -> None:
     """Repeat an engaged action's order, since it has moved or another order may have landed after it."""
     if (held := home.memory.engaged.get(action_id)) and not held.resetting:
         _order(home, held.action, "action", message("event-action", name=held.action.name), now)
+
+
+def _gas_reported(home: Home) -> bool:
+    """Whether gas is in the incident, or a detector still says gas after that was closed by hand."""
+    said = (log.state.health.last.get("gas") for i, log in home.logs.items() if i in home.nodes)
+    return bool(home.incident and "gas" in home.incident.hazards) or any(last and last.value for last in said)
 
 
 def _engage(home: Home, action: Action, incident: Incident, now: Moment) -> None:

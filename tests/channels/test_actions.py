@@ -133,6 +133,15 @@ def test_an_action_that_fails_its_silent_check_is_a_problem(home, relays):
     assert any("Gas valve fails its check" in problem for problem in home.problems)
 
 
+def test_the_gas_stays_shut_while_its_detector_says_gas(home, valve):
+    home.hall.sends({"gas": True})
+    home.admin("close")
+    assert valve.ask("POST", "/reset") == 409
+
+    home.hall.repeats({"gas": False}, 30, every=10)
+    assert valve.ask("POST", "/reset") == 200 and valve.orders[-1] == "on"
+
+
 def test_a_failure_is_told_and_retried_and_removal_switches_nothing(home, valve, relays):
     relays.answer(404)
     home.kitchen.burns()
