@@ -27,6 +27,7 @@ from app.api import (
     homes,
     incidents,
     limits,
+    logbook,
     models,
     nodes,
     readings,
@@ -41,6 +42,7 @@ from app.runtime.service import Service
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
 from app.web import links
+from app.web import logbook as logbook_pages
 from app.web import routes as page
 from app.web.rendering import STATIC
 
@@ -65,6 +67,7 @@ ROUTES = (
     sirens,
     actions,
     drills,
+    logbook,
     readings,
     history,
     incidents,
@@ -124,6 +127,7 @@ def create_app(service: Service, admin_token: str) -> Application:
     app.include_router(links.router, max_body_size=limits.FORM_BYTES)
     app.include_router(twilio.router, max_body_size=limits.TWILIO_FORM_BYTES)
     app.include_router(page.router, max_body_size=limits.FORM_BYTES)
+    app.include_router(logbook_pages.router)
     _serve_schema(app)
     app.mount("/static", StaticFiles(directory=STATIC))
 

@@ -9,9 +9,10 @@ from sqlalchemy import RowMapping
 
 from app.api import editing
 from app.api.access import Id, admin_router
-from app.api.fields import Body, Name
+from app.api.fields import Body, LastTested, Name
 from app.api.paging import Page, Paging
 from app.channels import push
+from app.incidents import routine
 from app.messages import ENGLISH, LANGUAGES, known_language
 from app.runtime.service import Service
 from app.storage.tables import contacts, homes
@@ -67,11 +68,13 @@ class ContactOut(NewContact, extra="ignore"):
     phone: str | None = Field(examples=["+12025550142"])
     apprise_url: str | None = Field(description="Only its scheme is shown", examples=["ntfy://***"])
     language: str = Field(examples=[ENGLISH])
+    last_tested_at: LastTested = None
     problem: str | None = Field(description="Why they cannot be texted at all", examples=[None])
 
 
 def _show(service: Service, row: RowMapping) -> ContactOut:
     shown = {**row, "apprise_url": row["apprise_url"] and push.redact(row["apprise_url"])}
+    shown["last_tested_at"] = routine.last_tested(service.homes.get(row["home_id"]), "contact", row["id"])
     return ContactOut(**shown, problem=service.settings.sms_problem if row["phone"] else None)
 
 

@@ -19,6 +19,7 @@ def _as_text(name: str) -> str:
 Name = Annotated[str, Field(min_length=1, max_length=100), AfterValidator(_as_text)]
 Line = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_as_text)]
 Time = Annotated[AwareDatetime, Field(examples=["2027-01-02T03:04:05Z"])]
+LastTested = Annotated[Time | None, Field(description="When a test last got through", examples=[None])]
 
 
 class Body(BaseModel):

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.api import editing
 from app.api.access import REFUSED, Id, admin_router, new_token
-from app.api.fields import Time
+from app.api.fields import LastTested, Time
 from app.api.node_fields import NewNode, NodeChange
 from app.api.paging import Page, Paging
 from app.clock import Moment
 from app.domain.verdict import State
-from app.incidents import clean_air, troubles
+from app.incidents import clean_air, routine, troubles
 from app.incidents.home import Home, RefusedError
 from app.messages import message, render
 from app.runtime.readings import hash_token
@@ -36,6 +36,7 @@ class NodeStatus(BaseModel):
     reason: str | None = Field(None, examples=["No sign of fire or carbon monoxide."])
     fire_probability: float | None = Field(None, examples=[0.0])
     last_heard_at: Time | None = None
+    last_tested_at: LastTested = None
     battery: float | None = Field(None, examples=[87])
     values: dict[str, float] = Field(
         {}, description="The last of each, as understood", examples=[{"smoke": 0.1}]
@@ -51,6 +52,7 @@ class NodeDetail(NodeStatus, NodeOut):
 def _status(home: Home, node_id: int, now: Moment) -> dict[str, Any]:
     problems = troubles.current(home, troubles.key("node", node_id, ""))
     status: dict[str, Any] = {"problems": [*map(render, problems)]}
+    status["last_tested_at"] = routine.last_tested(home, "node", node_id)
     log = home.logs.get(node_id)
     if log and (state := log.state).clock.heard_at is not None:
         status |= {

@@ -9,13 +9,15 @@ from sqlalchemy import RowMapping
 
 from app.api import editing
 from app.api.access import REFUSED, Id, admin_router
+from app.api.fields import LastTested
 from app.api.paging import Page, Paging
 from app.api.siren_settings import EXAMPLE_URL, NewSiren, SirenChange, new_secret, without_secrets
 from app.channels.presets import FOR_ANY_PRESET, SETTINGS, Preset
 from app.domain.delivery import Siren
-from app.incidents import actions
+from app.incidents import actions, routine
 from app.incidents.home import Home, RefusedError
 from app.messages import message
+from app.runtime.service import Service
 from app.storage.setup import NotFoundError
 from app.storage.tables import homes, nodes, sirens
 from app.web.dependencies import Running
@@ -33,6 +35,10 @@ class SirenOut(BaseModel, extra="allow"):
     url: str | None = Field(examples=[EXAMPLE_URL])
 
 
+class SirenDetail(SirenOut):
+    last_tested_at: LastTested = None
+
+
 class SirenWithSecret(SirenOut):
     secret: str = Field(
         description="Verifies its Standard Webhooks. Shown only this once.", examples=["whsec_..."]
@@ -41,6 +47,11 @@ class SirenWithSecret(SirenOut):
 
 def _show(row: RowMapping) -> SirenOut:
     return SirenOut(id=row["id"], home_id=row["home_id"], **without_secrets(_settings(row)))
+
+
+def _detail(service: Service, row: RowMapping) -> SirenDetail:
+    tested = routine.last_tested(service.homes.get(row["home_id"]), "siren", row["id"])
+    return SirenDetail.model_validate(_show(row).model_dump() | {"last_tested_at": tested})
 
 
 def _settings(row: RowMapping) -> dict[str, Any]:
@@ -82,8 +93,8 @@ async def list_sirens(home_id: Id, pages: Paging) -> Page[SirenOut]:
 
 
 @router.get("/sirens/{siren_id}", summary="See a siren")
-async def get_siren(service: Running, siren_id: Id) -> SirenOut:
-    return _show(await editing.get(service, sirens, siren_id))
+async def get_siren(service: Running, siren_id: Id) -> SirenDetail:
+    return _detail(service, await editing.get(service, sirens, siren_id))
 
 
 @router.patch("/sirens/{siren_id}", summary="Change a siren", responses=REFUSED)

@@ -10,6 +10,7 @@ from app.cli.evaluate import evaluate
 from app.cli.forecast import forecast
 from app.cli.model import model
 from app.cli.replay import replay
+from app.cli.report import report
 from app.cli.serve import serve
 from app.cli.setup import setup
 from app.cli.train import train
@@ -24,6 +25,7 @@ cli.command()(serve)
 cli.command()(setup)
 cli.command()(discover)
 cli.command()(doctor)
+cli.command()(report)
 cli.command()(demo)
 cli.command()(replay)
 cli.command()(train)

@@ -3,7 +3,7 @@
 from app.channels.registry import CHANNELS
 from app.clock import Moment
 from app.domain.delivery import MOVING, Delivery, SendResult, Siren
-from app.incidents import actions, escalation, links, outbox, outputs, troubles
+from app.incidents import actions, escalation, links, outbox, outputs, routine, troubles
 from app.incidents.home import Home
 from app.messages import message
 
@@ -37,6 +37,8 @@ def finish(home: Home, delivery_id: str, attempt: int, result: SendResult, now: 
         home.record(now, "delivery", text, delivery)
     delivery.provider_id = result.provider_id or delivery.provider_id
     delivery.detail = result.detail
+    if delivery.purpose == "test" and result.status == "delivered":
+        routine.note_delivered(home, delivery, address, now)
 
     if result.status == "sent":
         delivery.status, delivery.checks = "sent", 0

@@ -3,7 +3,7 @@
 from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.domain.hazards import gravest
-from app.incidents import actions, lifecycle, outbox, troubles
+from app.incidents import actions, lifecycle, outbox, routine, troubles
 from app.incidents.home import Home, Unsaved
 
 
@@ -17,6 +17,8 @@ def follow_up(home: Home, now: Moment) -> list[Delivery]:
         actions.advance(home, now)
     if home.memory.troubles:
         troubles.advance(home, now)
+    if home.deliveries:
+        routine.drop_late_tests(home, now)
     return outbox.claim(home, now) if home.deliveries or home.memory.may_be_on else []
 
 

@@ -35,7 +35,7 @@ def update(home: Home, name: str, text: Text | None, now: Moment) -> None:
                 _mend(home, name, trouble, now)
     elif trouble is None or trouble.mended:
         home.memory.troubles[name] = Trouble(text, relapse=trouble is not None, address=_address(home, name))
-        home.record(now, "trouble", message("trouble-sentence", trouble=text))
+        home.record(now, "trouble", message("trouble-sentence", trouble=text, key=name))
         _notify(home, message("news-trouble", trouble=text), name, now)
     elif trouble.due is not None or trouble.text != text:
         trouble.due, trouble.text = None, text
@@ -64,6 +64,8 @@ def advance(home: Home, now: Moment) -> None:
         if removed or (trouble.due is not None and trouble.due <= now.monotonic):
             if not removed and not trouble.mended:
                 _mend(home, name, trouble, now)
+            elif not trouble.mended:
+                home.record(now, "recovery", message("event-trouble-removed", trouble=trouble.text, key=name))
             del home.memory.troubles[name]
             home.changes()
         else:
@@ -93,7 +95,7 @@ def _address(home: Home, name: str) -> str | None:
 
 def _mend(home: Home, name: str, trouble: Trouble, now: Moment) -> None:
     trouble.mended = True
-    home.record(now, "recovery", message("event-recovery", trouble=trouble.text))
+    home.record(now, "recovery", message("event-recovery", trouble=trouble.text, key=name))
     _notify(home, message("news-recovery", trouble=trouble.text), name, now)
 
 

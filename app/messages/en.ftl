@@ -278,7 +278,7 @@ event-outdated = An answer from { $who } was to an earlier alarm, and changes no
 event-reply-opt-out = { $name } texted { $body }, which blocks every later text.
 event-reply-ignored = { $name } texted { $body }, which changes nothing.
 event-reply-ambiguous = { $name } texted { $body }, and was asked for which home.
-event-test = An admin started a test.
+event-test = A test was started by hand.
 event-recovery = No longer so: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marked as a false alarm
@@ -473,6 +473,42 @@ page-script-unanswered = The server did not answer, so that may not have worked.
 page-script-no-charts = The charts are unavailable just now.
 page-script-range = From { $low } to { $high } { $unit }; { $lines }
 page-script-no-range = No readings; { $lines }
+
+## The logbook
+
+event-trouble-removed = What this was about has been removed or replaced: { $trouble }.
+logbook-title = Logbook
+logbook-period = From { $since } to { $until }
+logbook-open-since = Began at { $since }, and has not ended.
+logbook-zone = Times are in the zone { $zone }.
+logbook-server-zone = Times are in the server's zone.
+logbook-since = From
+logbook-until = To
+logbook-show = Show
+logbook-download = Download CSV
+logbook-incidents = Incidents
+logbook-troubles = Troubles
+logbook-tests = Tests
+logbook-none = None.
+logbook-open = It has not ended.
+logbook-mended = Mended.
+logbook-not-mended = Not mended.
+logbook-removed = Removed or replaced.
+logbook-result = { $status ->
+    [delivered] Got through.
+    [sent] Sent, but not confirmed.
+    [failed] FAILED.
+    [not_set_up] NOT SENT.
+    [cancelled] Cancelled.
+   *[pending] Still being tried.
+} { $detail }
+logbook-reference = Recorded by Hearthwatch as { $id }.
+logbook-range = { $low } to { $high } { $unit }
+logbook-curves-key = The dashed line is the start of the alarm.
+logbook-no-curves = There are no curves: this node sends only yes or no, or it has been removed.
+logbook-not-found = There is no such record in a home that you are signed in to.
+logbook-bad-period = Choose two dates, with the earlier one first.
+logbook-unavailable = The logbook is unavailable until the database is back.
 
 ## The pages: times
 

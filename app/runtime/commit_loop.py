@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 
 from app.clock import Clock, Moment
 from app.domain.delivery import Delivery
-from app.incidents import supervision
+from app.incidents import routine, supervision
 from app.incidents.home import Home
 from app.incidents.step import follow_up
 from app.ingest.node_clock import FORGET_NEWEST_S, span_of
@@ -269,6 +269,7 @@ class CommitLoop:
     def _supervise(self, home: Home, now: Moment) -> None:
         home.due = None
         supervision.supervise(home, self.detectors.of, self.listening_since, now)
+        routine.advance(home, self.listening_since, now)
 
     async def _save(self, homes: dict[int, Home], nodes: set[int], whole_homes: set[int]) -> None:
         """Write the homes, and of their nodes those whose stored state `_lock` has read."""

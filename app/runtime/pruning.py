@@ -3,7 +3,7 @@
 from app.runtime.flushing import flush_readings
 from app.runtime.store import Store
 from app.settings import Settings
-from app.storage import retention
+from app.storage import retention, tables
 
 DAY_S = 86_400
 
@@ -22,8 +22,9 @@ async def prune(store: Store, settings: Settings, now: float) -> None:
             await store.write(retention.apply, step)
         while await store.read(retention.has_old_summaries, node_id, summaries_before):
             await store.write(retention.drop_summaries, node_id, summaries_before)
-    while await store.write(retention.drop_notices, summaries_before):
-        pass
+    for table in (tables.events, tables.deliveries):
+        while seqs := await store.read(retention.old_notices, table, summaries_before):
+            await store.write(retention.drop_notices, table, seqs)
     while await store.write(retention.shrink):
         pass
     await store.write(retention.checkpoint)

@@ -11,7 +11,7 @@ from app.domain.hazards import Hazard
 from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.verdict import State
-from app.incidents import echoes, supervision
+from app.incidents import echoes, routine, supervision
 from app.incidents.home import Home
 from app.ingest.node_clock import span_of
 from app.ingest.parsing import UnusableError
@@ -92,6 +92,9 @@ class TakeReadings(Command[Answer]):
         readings = self.readings
         if home.memory.echoes:
             readings = echoes.screen(home, node, log.edit(), readings, now)
+        for reading in readings:
+            if reading.status and reading.status.get("test") and log.edit().detector.test_since is None:
+                routine.note_self_test(home, node, now)
         state, verdicts, rows = pipeline.judge(
             node, log.edit(), readings, self.detectors.of(node), now, stored
         )

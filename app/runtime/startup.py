@@ -48,6 +48,9 @@ async def _load_database(commit_loop: CommitLoop, copy: Snapshot) -> None:
     _resume(commit_loop, last, copy.clock)
     commit_loop.cache.restore(ahead, commit_loop.clock.now())
     commit_loop.cache.absorb(found, commit_loop.clock.now())
+    for home in found.changed:
+        if home.memory.reminder_from is None:
+            home.wake_by(0.0)  # An upgraded home may have no timer that would start its routine.
     for home in ahead:
         commit_loop.backlog.hold(commit_loop.cache.homes[home.id])
 

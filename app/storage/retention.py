@@ -15,6 +15,8 @@ from app.storage.tables import deliveries, events, incidents, node_states, nodes
 
 STEP_ROWS = 1000
 AROUND_INCIDENT_S = 1800.0
+IS_TEST = deliveries.c.state.contains('"purpose":"test"')
+"""No name can pass for this, since JSON escapes its quotation marks."""
 
 
 @dataclass(frozen=True)
@@ -113,12 +115,15 @@ def drop_node(connection: Connection, node_id: int) -> bool:
     return False
 
 
-def drop_notices(connection: Connection, before: float) -> bool:
-    """Delete old events and deliveries that belong to no incident."""
-    return any(
-        _drop_some(connection, table, table.c.incident_id.is_(None), table.c.at < before)
-        for table in (events, deliveries)
-    )
+def old_notices(connection: Connection, table: Table, before: float) -> Sequence[int]:
+    """Find some old events or deliveries that belong neither to an incident nor to the logbook."""
+    in_logbook = events.c.kind.in_(("test", "trouble", "recovery")) if table is events else IS_TEST
+    query = select(table.c.seq).where(table.c.incident_id.is_(None), table.c.at < before, ~in_logbook)
+    return connection.scalars(query.limit(STEP_ROWS)).all()
+
+
+def drop_notices(connection: Connection, table: Table, seqs: Sequence[int]) -> None:
+    connection.execute(delete(table).where(table.c.seq.in_(seqs)))
 
 
 def shrink(connection: Connection) -> bool:

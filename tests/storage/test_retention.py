@@ -59,6 +59,7 @@ def test_old_readings_become_one_summary_for_each_minute(home):
 
 @pytest.mark.on_both_databases
 def test_what_belongs_to_an_incident_stays_for_good_and_the_rest_expires(home):
+    home.api.request("PATCH", home.path, json={"remind_after_days": None})
     def hall_reads(temperature, then_minutes):
         home.hall.reports(temperature=temperature)
         home.server.wait(60 * then_minutes, step=3600)
@@ -79,7 +80,8 @@ def test_what_belongs_to_an_incident_stays_for_good_and_the_rest_expires(home):
     assert [reading["temperature"] for reading in home.hall.readings] == [19, 20]
     assert len(home.kitchen.readings) == 2 and summaries(home.hall) == []
     assert home.timeline[: len(timeline)] == timeline
-    assert all(event["incident_id"] for event in home.api.items(f"{home.path}/timeline"))
+    outside = {e["kind"] for e in home.api.items(f"{home.path}/timeline") if not e["incident_id"]}
+    assert "trouble" in outside and outside <= {"trouble", "recovery", "test"}  # The logbook keeps these.
 
 
 @pytest.mark.on_both_databases

@@ -1,0 +1,81 @@
+"""A home's logbook for a period, in its own time zone: as entries, as rows of text and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from app.incidents import routine
+from app.incidents.home import Home
+from app.messages import ENGLISH, render
+from app.runtime.service import Service
+from app.storage import logbook, setup, tables
+from app.storage.logbook import Entry
+
+CSV_COLUMNS = ("home", "at", "kind", "what", "result", "ended_at", "incident_id")
+UNIT_S = {"h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 366 * 86_400}
+
+TextRow = dict[str, str | None]
+
+
+class PeriodError(ValueError):
+    """The period cannot be understood. The message says why."""
+
+
+class Logbook(NamedTuple):
+    home: Home
+    since: float
+    until: float
+    entries: list[Entry]
+
+    def rows(self, language: str = ENGLISH) -> list[TextRow]:
+        def time(wall: float | None) -> str | None:
+            return routine.local_time(self.home, wall).isoformat() if wall else None
+
+        return [
+            {
+                "home": self.home.name,
+                "at": time(entry.at),
+                "kind": entry.kind,
+                "what": render(entry.what, language),
+                "result": render(entry.result, language),
+                "ended_at": time(entry.ended_at),
+                "incident_id": entry.incident_id,
+            }
+            for entry in self.entries
+        ]
+
+
+async def read(service: Service, home_id: int, since: str, until: str = "") -> Logbook:
+    """Read the logbook between two dates, times or spans. A date as `until` includes that day."""
+    row = await service.store.read(setup.get, tables.homes, home_id)
+    home = Home(home_id, row["name"], address=row["address"], time_zone=row["time_zone"])
+    now = service.commit_loop.clock.now().wall
+    start, end = _parse("since", since, home, now), _parse("until", until, home, now) if until else now + 1
+    if start >= end:
+        raise PeriodError("since: it must be before `until`, and not in the future")
+    return Logbook(home, start, end, await service.store.read(logbook.entries, home_id, start, end))
+
+
+def as_csv(rows: Iterable[TextRow]) -> str:
+    """Write rows as CSV. A cell that a spreadsheet would take for a formula gets an apostrophe first."""
+    content = io.StringIO()
+    writer = csv.writer(content, quoting=csv.QUOTE_ALL)  # Some spreadsheets also split at a bare semicolon.
+    writer.writerow(CSV_COLUMNS)
+    for row in rows:
+        writer.writerow(re.sub(r"^(?=\s*[=+\-@＝＋－＠])", "'", row[name] or "") for name in CSV_COLUMNS)  # noqa: RUF001
+    return content.getvalue()
+
+
+def _parse(name: str, text: str, home: Home, now: float) -> float:
+    if span := re.fullmatch(r"([0-9]{1,5})([hdwy])", text):
+        return max(now - int(span[1]) * UNIT_S[span[2]], 0)
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(text)
+        if 1970 <= moment.year < 3000:
+            moment += timedelta(days=name == "until" and len(text) <= len("2027-01-31"))
+            return moment.replace(tzinfo=moment.tzinfo or routine.zone_of(home)).timestamp()
+    raise PeriodError(f"{name}: give a date such as 2027-01-31, or a span such as 12h, 30d, 8w or 1y")
