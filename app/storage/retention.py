@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, takewhile
+from math import inf
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Table, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Table, delete, false, insert, or_, select, update
 
 from app.domain.sensors import MEASURED
 from app.storage.tables import deliveries, events, incidents, node_states, nodes, readings, summaries
@@ -108,10 +109,20 @@ def drop_summaries(connection: Connection, node_id: int, before: float) -> bool:
 
 
 def drop_node(connection: Connection, node_id: int) -> bool:
-    """Delete some rows of a removed node. True while there may be more."""
-    if any(_drop_some(connection, table, table.c.node_id == node_id) for table in (readings, summaries)):
+    """Delete some rows of a removed node, but not the curves of its alarms. True while there may be more."""
+    alarms = select(incidents.c.opened_at, incidents.c.closed_at).where(
+        incidents.c.state.contains(f'"{node_id}":{{"name":')
+    )
+    curves = [
+        readings.c.received_at.between(opened - AROUND_INCIDENT_S, (closed or inf) + AROUND_INCIDENT_S)
+        for opened, closed in connection.execute(alarms)
+    ]
+    if _drop_some(connection, readings, (readings.c.node_id == node_id) & ~or_(false(), *curves)):
         return True
-    connection.execute(delete(node_states).where(node_states.c.node_id == node_id))
+    if _drop_some(connection, summaries, summaries.c.node_id == node_id):
+        return True
+    if not curves:  # Otherwise this row brings us back here, for when the home is removed too.
+        connection.execute(delete(node_states).where(node_states.c.node_id == node_id))
     return False
 
 

@@ -3,11 +3,13 @@ import json
 
 import pytest
 import requests
+from sqlalchemy import func, select
 from typer.testing import CliRunner
 
 from app.cli.main import cli
 from app.incidents import drills
 from app.runtime.pruning import prune
+from app.storage import tables
 from tests.support.household import Household
 from tests.support.server import ADMIN_TOKEN
 
@@ -43,6 +45,7 @@ def signed_in(home):
 @pytest.mark.on_both_databases
 def test_the_logbook_and_the_curves_outlive_years_of_pruning(lived_in):
     home, service = lived_in, lived_in.server.service
+    home.api.call("DELETE", home.kitchen.path)
     later = service.commit_loop.clock.now().wall + 5 * 365 * 86_400
     home.server.run(prune(service.store, service.settings, later))
 
@@ -58,6 +61,11 @@ def test_the_logbook_and_the_curves_outlive_years_of_pruning(lived_in):
     page = signed_in(home)(f"/incident?id={home.incident['id']}").text
     assert all(words in page for words in ("1 Rose Lane", "0.0 to 20.0 %/m", "Text to Owner", "JST"))
     assert "/a/" not in page and home.siren.secret not in page and "<b>Müller" not in page
+
+    home.api.call("DELETE", home.path)
+    home.server.run(prune(service.store, service.settings, later))
+    count = select(func.count()).select_from(tables.readings)
+    assert home.server.run(service.store.read(lambda connection: connection.scalar(count))) == 0
 
 
 def test_a_new_phone_number_has_not_been_tested(lived_in):
