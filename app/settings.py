@@ -19,6 +19,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     admin_token: SecretStr | None = None
     public_url: HttpUrl | None = None
+    lan_url: HttpUrl | None = None
     model: ModelKind = "bp"
     circuit_model: Path | None = None
 

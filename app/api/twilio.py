@@ -11,12 +11,12 @@ from app.api.access import problems
 from app.channels import twilio_results
 from app.domain.delivery import Reply
 from app.incidents import results
-from app.incidents.answers import KEYS
-from app.messages import render
+from app.incidents.reply_words import KEYS
+from app.messages import ENGLISH, render
 from app.runtime import replies
 from app.storage.setup import NotFoundError
 from app.web.dependencies import Running
-from app.web.links import OVER, follow
+from app.web.links import OVER, follow, holder
 
 
 class TwiML(Response):
@@ -57,8 +57,9 @@ async def take_reply(service: Running, form: Form) -> TwiML:
 @router.post("/key", summary="Take a key pressed during an alarm call")
 async def take_key(service: Running, form: Form, link: str) -> TwiML:
     """A key answers the alarm as the call described it."""
+    language = contact.language if (contact := holder(service, link)) else ENGLISH
     speech = await follow(service, link, KEYS.get(form.get("Digits", "")), "key press") or OVER
-    return TwiML(f"<Response><Say>{escape(render(speech))}</Say></Response>")
+    return TwiML(f"<Response><Say>{escape(render(speech, language))}</Say></Response>")
 
 
 @router.post("/status", summary="Take the status of a text or a call")

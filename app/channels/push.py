@@ -5,10 +5,12 @@ import logging
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, quote, urlencode
 
+from app.channels import lan
 from app.channels.addresses import HIDDEN, LINK_LOCAL, is_forbidden
 from app.channels.channel import Channel, SendContext
 from app.channels.priorities import HIGHEST
@@ -30,7 +32,7 @@ class PushChannel(Channel):
     name, written, escalates, trouble_parts = "push", True, True, ("push",)
 
     def __init__(self, settings: Settings) -> None:
-        self._public = settings.public_base
+        self._settings = settings
         self._threads = ThreadPoolExecutor(MOST_AT_ONCE, "push")
         self._ready = False
 
@@ -47,9 +49,17 @@ class PushChannel(Channel):
             self._ready = True
 
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
-        url = delivery.address or ""
-        link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
-        return await asyncio.get_running_loop().run_in_executor(self._threads, _notify, url, delivery, link)
+        return await asyncio.get_running_loop().run_in_executor(
+            self._threads, lambda: _notify(delivery.address or "", delivery, self._link(delivery))
+        )
+
+    def _link(self, delivery: Delivery) -> str | None:
+        """Make the link by which to answer: at the public address, or else on the home network."""
+        base, listening = self._settings.public_base, self._settings.lan_url
+        if delivery.link and listening and not base:
+            with suppress(OSError):  # An alarm without a link beats none.
+                base = lan.for_phones(str(listening))
+        return f"{base}/a/{delivery.link}" if base and delivery.link else None
 
 
 def redact(url: str) -> str:
@@ -90,15 +100,26 @@ def _asset() -> "AppriseAsset":
     )
 
 
-def _service(url: str, urgent: bool = False) -> "NotifyBase | None":
+def _service(url: str, urgent: bool = False, buttons: dict[str, str] | None = None) -> "NotifyBase | None":
     from apprise import Apprise
 
     service = Apprise.instantiate(url, _asset())
     if service is not None and urgent and (highest := HIGHEST.get(_name(service))):
         query = urlencode(highest, safe="+")
+        if buttons and _name(service) == "Ntfy":
+            own = parse_qs(url.partition("?")[2])
+            query += "".join(
+                f"&{name}={quote(value, safe='')}" for name, value in buttons.items() if name not in own
+            )
         raised = Apprise.instantiate(f"{url}{'&' if '?' in url else '?'}{query}", _asset())
         return service if raised is None else raised
     return service
+
+
+def _ntfy_buttons(link: str, language: str) -> dict[str, str]:
+    """A tap opens the link's page, and a button acknowledges. Only the page hushes: it can show a refusal."""
+    label = render(message("push-link-no-hush"), language)
+    return {"click": link, "actions": f'action=http, label="{label}", url={link}?action=ack, method=POST'}
 
 
 def _name(service: "NotifyBase") -> str:
@@ -109,7 +130,7 @@ def _notify(url: str, delivery: Delivery, link: str | None) -> SendResult:
     from apprise import Apprise, NotifyType
 
     urgent = delivery.purpose == "alarm" or delivery.is_escalation
-    service = _service(url, urgent)
+    service = _service(url, urgent, _ntfy_buttons(link, delivery.language) if link else None)
     if service is None:
         return SendResult("failed", "Apprise cannot use their `apprise_url`. Set it again.")
     service.optional = False  # Or `?optional=yes` would report a failure as a success.
@@ -142,6 +163,6 @@ def _compose(service: "NotifyBase", delivery: Delivery, link: str | None) -> tup
     if markdown or _name(service) in ALWAYS_MARKDOWN:
         text = convert_between("text", "markdown", text)  # type: ignore[no-untyped-call]
     if link:
-        label = render(message("push-link"), delivery.language)
+        label = render(message("push-link" if delivery.can_hush else "push-link-no-hush"), delivery.language)
         text += f"\n[{label}]({link})" if markdown else f"\n{label}: {link}"
     return text, "markdown" if markdown else "text"

@@ -17,7 +17,10 @@ def fits(text: str) -> bool:
     return set(text) <= GSM7 | GSM7_DOUBLE and len(text) + sum(c in GSM7_DOUBLE for c in text) <= SEGMENT
 
 
-def compose(text: Text, answerable: bool, link: str | None, language: str = ENGLISH) -> str:
+def compose(
+    text: Text, answerable: bool, link: str | None, language: str = ENGLISH, can_hush: bool = True
+) -> str:
     """Word a text with every way to answer it. They are worth a second segment, so nothing is cut."""
-    body = render(message("text-answerable", text=text) if answerable else text, language).translate(_PLAIN)
+    code = "text-answerable" if can_hush else "text-answerable-no-hush"
+    body = render(message(code, text=text) if answerable else text, language).translate(_PLAIN)
     return f"{body} {link}" if link else body

@@ -50,7 +50,7 @@ class Twilio:
     async def text(self, home_id: int, delivery: Delivery) -> SendResult:
         """Send a text. With no idempotency key, a retry after a timeout can send twice. That beats never."""
         link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
-        body = compose(delivery.text, delivery.link is not None, link, delivery.language)
+        body = compose(delivery.text, delivery.link is not None, link, delivery.language, delivery.can_hush)
         options, valid_s = self._options(home_id, delivery), VALID_S.get(delivery.purpose, 3600)
         return await _ask(self._messages.create_async(body=body, validity_period=valid_s, **options))
 
@@ -114,7 +114,7 @@ class Twilio:
         prompt = "call-answer-by-text" if delivery.link else "call"
         if self._public and delivery.link:  # Twilio can report a key press only to a public address.
             speaker = response.gather(num_digits=1, action=f"{self._public}/twilio/key?link={delivery.link}")
-            prompt = "call-answer-by-key"
+            prompt = "call-answer-by-key" if delivery.can_hush else "call-answer-by-key-no-hush"
         speaker.say(render(message(prompt, text=delivery.text), delivery.language), loop=3)
         return str(response)
 

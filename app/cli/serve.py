@@ -38,6 +38,8 @@ def serve(
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The networks are far too small to gain from threads.
 
+    from pydantic import HttpUrl
+
     from app.api.server import create_server
     from app.api.wire import listen
     from app.clock import Clock
@@ -63,6 +65,7 @@ def serve(
     address = f"[{host}]" if ":" in host else host
     url = f"http://{address}:{listener.getsockname()[1]}"
     leave(settings.data_dir, url)
+    settings.lan_url = settings.lan_url or HttpUrl(url)
     logging.getLogger("hearthwatch").info("Set up a home with `hearthwatch setup`, or at %s/docs", url)
     # uvicorn shuts down and then raises the signal again. Python's own exit would wait for a hung query.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

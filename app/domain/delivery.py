@@ -133,6 +133,8 @@ class Delivery(Struct):
     language: str = ENGLISH
     action: Literal["on", "off"] | None = None
     """The order, where `target_id` and `device` are an action's. `siren` is then None."""
+    can_hush: bool = True
+    """Whether the message offers a hush."""
 
 
 class SendResult(Struct, frozen=True):

@@ -1,33 +1,36 @@
 """What people send back by text, key press or link."""
 
-import re
 from collections.abc import Set
-from functools import cache, partial
-from typing import Literal
+from functools import partial
 
 from app.channels.phone import SmsChannel
 from app.clock import Moment
 from app.domain.delivery import Contact, Reply
-from app.incidents import lifecycle, links, outbox, troubles, wording
+from app.incidents import lifecycle, links, outbox, reply_words, troubles, wording
 from app.incidents.home import Home, RefusedError
 from app.incidents.incident import Incident
-from app.messages import LANGUAGES, Text, message, render
+from app.incidents.reply_words import Action as Action
+from app.messages import Text, message
 
-Action = Literal["ack", "hush"]
-
-KEYS: dict[str, Action] = {"1": "ack", "2": "hush"}
+EXPLAIN_EVERY_S = 600.0
+"""A reply that is not understood is answered no more often, so that two robots cannot keep it up."""
+ANSWERED_BY_TWILIO = troubles.OPT_IN | {"HELP", "INFO"}
 REMEMBERED_REPLIES = 200
 HUSH_TAKEN = message("hush-taken")
 """All that is known as a hush is taken. `wording.hushed` says what came of it."""
 
 
-def act(home: Home, action: Action, who: Text, now: Moment, revision: int | None = None) -> Text:
+def act(
+    home: Home, action: Action, who: Text, now: Moment, revision: int | None = None, by: Contact | None = None
+) -> Text:
     """Take an answer, and say what came of it or why it was refused."""
     try:
-        take(home, action, who, now, revision)
+        take(home, action, who, now, revision, by)
     except RefusedError as refusal:
         return refusal.text
-    return HUSH_TAKEN if action == "hush" else message("answer-acknowledged", home=home.name)
+    if action == "hush":
+        return HUSH_TAKEN
+    return message("answer-noted" if by and not by.can_hush else "answer-acknowledged", home=home.name)
 
 
 def take(
@@ -39,7 +42,9 @@ def take(
         raise RefusedError(message("refused-cannot-hush", home=home.name))
     check_seen(home, who, now, revision)
     if action == "hush":
-        lifecycle.hush(home, who, now)
+        lifecycle.hush(home, who, now, by)
+    elif by and not by.can_hush:
+        lifecycle.note_seen(home, by, who, now)
     else:
         lifecycle.acknowledge(home, who, now)
 
@@ -56,17 +61,6 @@ def revision_at(incident: Incident | None, monotonic: float) -> int | None:
     return incident.revision - (monotonic < incident.revised_monotonic) if incident else None
 
 
-@cache
-def reply_words() -> dict[str, Action]:
-    """Map the keys, and the reply words of every language, to their actions."""
-    return KEYS | {
-        word: action
-        for language in LANGUAGES
-        for action in KEYS.values()
-        for word in render(message(f"reply-words-{action}"), language).upper().split()
-    }
-
-
 def is_new(home: Home, reply: Reply) -> bool:
     """Whether a contact of this home sent it, about what is happening now, and it is not yet acted on."""
     if reply.id in home.memory.replies or all(c.phone != reply.phone for c in home.contacts.values()):
@@ -76,36 +70,47 @@ def is_new(home: Home, reply: Reply) -> bool:
 
 
 def take_reply(
-    reply: Reply, alarming: Set[int], has_several_homes: bool, home: Home, now: Moment
+    reply: Reply, alarming: Set[int], has_several_homes: bool, first_id: int, home: Home, now: Moment
 ) -> Contact | None:
     """Act on a text reply. Gives its sender if it hushed, since their answer must wait for the sirens.
 
     `alarming` has the ids of the sender's homes with an incident that the reply could be about.
+    Of all the homes that take it, only the one with `first_id` says that it was not understood.
     """
     if not is_new(home, reply):
         return None
     home.memory.replies = [*home.memory.replies[1 - REMEMBERED_REPLIES :], reply.id]
     contact = next(contact for contact in home.contacts.values() if contact.phone == reply.phone)
-    # Only the first word counts, and a digit only alone: "do not hush" and "2 still inside" must not hush.
-    words = re.findall(r"\w+", reply.body.upper())
-    action = reply_words().get(words[0]) if words and (len(words) == 1 or words[0].isalpha()) else None
-    meant = _homes_meant(words[1:] if has_several_homes else [], alarming)
+    action, words = reply_words.read(reply.body)
+    meant = _homes_meant(words if has_several_homes else [], alarming)
     texted = partial(message, name=contact.name, body=repr(reply.body[:160]))
     if troubles.note_opt_out(home, contact, reply.body, now):
         home.record(now, "reply", texted("event-reply-opt-out"))
     elif not action or (action == "ack" and not home.incident) or (meant and home.id not in meant):
         home.record(now, "reply", texted("event-reply-ignored"))
-    elif alarming and not meant:
+        if not action and home.id == first_id and reply.body.strip().upper() not in ANSWERED_BY_TWILIO:
+            _explain(home, contact, now)
+    elif alarming and not meant and (action == "ack" or contact.can_hush):
         home.record(now, "reply", texted("event-reply-ambiguous"))
         question = message("answer-which-home", home=home.name, action=action, number=str(home.id))
         outbox.notify_by(SmsChannel, home, contact, "answer", question, now)
     else:
         revision = _revision_seen(home, home.incident, contact, reply) if home.incident else None
-        answer = act(home, action, message("who-by-text", name=contact.name), now, revision)
+        answer = act(home, action, message("who-by-text", name=contact.name), now, revision, contact)
         if answer == HUSH_TAKEN:
             return contact
         outbox.notify_by(SmsChannel, home, contact, "answer", answer, now)
     return None
+
+
+def _explain(home: Home, contact: Contact, now: Moment) -> None:
+    """Say what to send, unless the contact was told a moment ago."""
+    recent = {i: at for i, at in home.memory.explained.items() if now.monotonic < at + EXPLAIN_EVERY_S}
+    if contact.id not in recent:
+        home.memory.explained = recent | {contact.id: now.monotonic}
+        code = "answer-unclear" if contact.can_hush else "answer-unclear-no-hush"
+        text = message(code if home.incident else "answer-unclear-no-alarm")
+        outbox.notify_by(SmsChannel, home, contact, "answer", text, now)
 
 
 def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Reply) -> int | None:

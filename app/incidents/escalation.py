@@ -35,6 +35,12 @@ def stop(home: Home, incident: Incident, why: str) -> None:
         outbox.cancel(home, call, why)
 
 
+def stop_calling(home: Home, incident: Incident, contact: Contact, why: str) -> None:
+    for call in _calls(home, incident):
+        if call.target_id == contact.id:
+            outbox.cancel(home, call, why)
+
+
 def call_next_tier(home: Home, incident: Incident, now: Moment) -> None:
     tiers = sorted({contact.tier for contact in home.contacts.values()})
     home.save(incident)
@@ -48,7 +54,11 @@ def call_next_tier(home: Home, incident: Incident, now: Moment) -> None:
     home.record(now, "escalation", message("event-escalation", tier=tier))
     reachable = False
     for contact in home.contacts.values():
-        for channel in escalating_channels(contact) if contact.tier == tier else ():
+        for channel in (
+            escalating_channels(contact)
+            if contact.tier == tier and contact.id not in incident.seen_by
+            else ()
+        ):
             # A call that is still being tried may yet be answered. A written notice that is stuck may not.
             reachable |= _escalate(channel, home, incident, contact, now) or not channel.written
     if not reachable and incident.escalations < len(tiers):
@@ -62,7 +72,7 @@ def move_on(home: Home, failed: Delivery, now: Moment) -> None:
         return
     if not _is_escalation(failed):
         contact, fallback = home.contacts.get(failed.target_id), CHANNELS[failed.channel].fallback
-        if contact and fallback and contact.id not in incident.called_early:
+        if contact and fallback and contact.id not in incident.called_early + incident.seen_by:
             incident.called_early.append(contact.id)
             home.save(incident)
             _escalate(CHANNELS[fallback], home, incident, contact, now)

@@ -82,6 +82,8 @@ class Memory(Struct):
     sound_check_due: Moment | None = None
     sound_checked_at: float | None = None
     replies: list[str] = []
+    explained: dict[int, float] = {}
+    """When each contact was last told that a reply was not understood."""
     last_notice: tuple[str, float] | None = None
     presses: list[Heard] = []
     may_be_on: list[Siren] = []

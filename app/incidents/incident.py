@@ -40,7 +40,11 @@ class Incident(Struct):
     notified: list[str] = field(default_factory=list, name="told")
     """The channel and link of each notice of this revision. Older records hold a link, or an id and phone."""
     acknowledged_by: Text | None = None
+    seen_by: list[int] = []
+    """The contacts who cannot hush and have acknowledged this revision. They alone are called no more."""
     hush_due: float | None = None
+    told_hush_due: float | None = None
+    """The end of the hush, as the contacts were last told it."""
     sirens_due: float | None = None
     escalation_due: float | None = None
     escalations: int = 0

@@ -3,7 +3,7 @@
 import secrets
 
 from app.clock import Moment
-from app.domain.delivery import REPEAT_SIRENS_S, Purpose
+from app.domain.delivery import REPEAT_SIRENS_S, Contact, Purpose
 from app.domain.hazards import gravest
 from app.domain.node import Node
 from app.domain.sensors import DETECTORS
@@ -44,7 +44,7 @@ def alarm(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
         return
 
     # Everyone hears of a new hazard or room. The rest is news only to those who think it is dealt with.
-    answered = incident.acknowledged_by is not None or incident.hush_due is not None
+    answered = incident.acknowledged_by is not None or incident.hush_due is not None or bool(incident.seen_by)
     is_news = bool(hazards) or (room.cleared and len(incident.rooms) > 1) or (grown and answered)
     room.name, room.severity, room.present = node.name, severity, verdict.hazards
     room.hazards += hazards
@@ -81,7 +81,17 @@ def acknowledge(home: Home, who: Text, now: Moment) -> None:
         home.record(now, "acknowledged", message("event-acknowledged", who=who))
 
 
-def hush(home: Home, who: Text, now: Moment) -> None:
+def note_seen(home: Home, contact: Contact, who: Text, now: Moment) -> None:
+    """Take a neighbour's acknowledgement. Only their own calls stop, since the household may be asleep."""
+    incident = _open(home)
+    if contact.id not in incident.seen_by:
+        incident.seen_by.append(contact.id)
+        escalation.stop_calling(home, incident, contact, f"{render(who)} acknowledged.")
+        home.save(incident)
+        home.record(now, "seen", message("event-noted", who=who))
+
+
+def hush(home: Home, who: Text, now: Moment, by: Contact | None = None) -> None:
     """Order every siren off, whatever our record says of it, and even with no incident open."""
     incident = home.incident
     if incident:
@@ -94,12 +104,20 @@ def hush(home: Home, who: Text, now: Moment) -> None:
         home.save(incident)
     home.record(now, "hushed", message("event-hushed", who=who))
     _silence(home, "hush", message("event-hushed", who=who), now)
+    if incident and (incident.told_hush_due or 0) <= now.monotonic:
+        # An extension is news only once the time that people were given has passed.
+        incident.told_hush_due = incident.hush_due
+        text = wording.hush_notice(home, who, now.wall + HUSH_S)
+        for contact in home.contacts.values():
+            if by is None or contact.id != by.id:
+                outbox.notify(home, contact, "hush", text, now)
 
 
 def close(home: Home, why: Text, now: Moment) -> None:
     incident = _open(home)
     incident.closed_at, incident.closed_by, incident.hush_due = now.wall, why, None
     escalation.stop(home, incident, "The incident ended.")
+    _withdraw_hush_notices(home)
     home.save(incident)
     home.record(now, "closed", message("event-closed", why=why))
     text = wording.all_clear(home, incident)
@@ -154,12 +172,20 @@ def sound(home: Home, incident: Incident, now: Moment) -> None:
 def _raise(home: Home, incident: Incident, now: Moment, code: str) -> None:
     incident.revision, incident.revised_monotonic = incident.revision + 1, now.monotonic
     if incident.hush_due is not None:
-        incident.hush_due = None
+        incident.hush_due = incident.told_hush_due = None
+        _withdraw_hush_notices(home)
         home.record(now, "hush_ended", message("event-hush-ended"))
     sound(home, incident, now)
     incident.notified.clear()
+    incident.seen_by.clear()
     escalation.notify_contacts(home, incident, now, code)
     escalation.start(home, incident, now)
+
+
+def _withdraw_hush_notices(home: Home) -> None:
+    for delivery in list(home.deliveries.values()):
+        if delivery.purpose == "hush" and not delivery.siren:
+            outbox.cancel(home, delivery, "The hush is over.")
 
 
 def _silence(home: Home, purpose: Purpose, text: Text, now: Moment) -> None:

@@ -32,7 +32,7 @@ def notify_by(
     is_escalation: bool = False,
 ) -> Delivery:
     delivery = _queue(home, channel, contact, purpose, text, now)
-    delivery.link, delivery.is_escalation = link, is_escalation
+    delivery.link, delivery.is_escalation, delivery.can_hush = link, is_escalation, contact.can_hush
     return delivery
 
 

@@ -1,6 +1,8 @@
 """Chooses the messages that say what is wrong, where, and what to do."""
 
+from datetime import UTC, datetime
 from functools import reduce
+from zoneinfo import ZoneInfo
 
 from app.domain.hazards import HAZARDS, gravest
 from app.domain.verdict import Verdict
@@ -14,6 +16,8 @@ MOST_NAMES = 6
 
 def alarm(home: Home, incident: Incident, code: str = "alarm") -> Message:
     what, advice = alarm_parts(home, incident)
+    if home.address:
+        advice = message("advice-with-address", advice=advice, address=home.address)
     return message(code, what=what, home=home.name, advice=advice)
 
 
@@ -60,6 +64,12 @@ def hushed(home: Home, not_off: list[str]) -> Message:
     return message("hush-done" if home.sirens else "hush-no-siren", home=home.name)
 
 
+def hush_notice(home: Home, who: Text, until: float) -> Message:
+    """Say who hushed, and until when by the home's clock, or else by the server's."""
+    time = datetime.fromtimestamp(until, UTC).astimezone(_zone(home))
+    return message("hush-notice", who=who, home=home.name, time=f"{time:%H:%M %Z}")
+
+
 def warning(home: Home, room: str, verdict: Verdict) -> Message:
     hazard = verdict.hazards[0] if verdict.hazards else ""
     return message("heads-up", hazard=hazard, room=room, home=home.name, reason=verdict.message)
@@ -77,6 +87,13 @@ def with_news(notice: Text, news: Message) -> Text:
 def trouble_sentence(trouble: Text) -> Message:
     """Word a trouble, which is a clause, as a sentence of its own."""
     return message("fault", fault=trouble)
+
+
+def _zone(home: Home) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(home.time_zone) if home.time_zone else None
+    except KeyError:  # The database has moved to a machine that lacks the zone. A hush must still work.
+        return None
 
 
 def _uncleared(incident: Incident) -> dict[int, Room]:

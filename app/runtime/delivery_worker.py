@@ -10,11 +10,12 @@ from app.channels.phone import SmsChannel
 from app.channels.registry import CHANNELS
 from app.channels.siren import SirenChannel
 from app.domain.delivery import Delivery, SendResult
-from app.incidents import actions, answers, outbox, outputs, results
+from app.incidents import actions, outbox, outputs, reply_words, results
 from app.incidents.home import Home
 from app.messages import render
 from app.runtime import metrics, self_checks
 from app.runtime.commit_loop import CommitLoop
+from app.runtime.merging import NoticeMerger
 from app.settings import Settings
 from app.storage.database import StorageError
 from app.storage.setup import NotFoundError
@@ -33,8 +34,9 @@ class DeliveryWorker:
         self.sirens = cast(SirenChannel, self.channels[SirenChannel.name])
         self.twilio = cast(SmsChannel, self.channels[SmsChannel.name]).twilio
         self.publish = publish
+        self._merger = NoticeMerger(commit_loop)
         self._twilio_check_due = 0.0
-        answers.reply_words()  # Loads every language's catalogue, so that an alarm does not have to.
+        reply_words.patterns()  # Loads every language's catalogue, so that an alarm does not have to.
 
     def dispatch(self, home: Home, delivery: Delivery) -> None:
         task = asyncio.create_task(self._carry(home, delivery))
@@ -67,6 +69,8 @@ class DeliveryWorker:
     async def _carry(self, home: Home, delivery: Delivery) -> None:
         with suppress(NotFoundError, StorageError):
             if delivery.status == "sending":
+                if await self._merger.holds(home, delivery):
+                    return
                 result: SendResult | None = await self._send_under_lease(home, delivery)
             else:
                 result = await self.channels[delivery.channel].poll(delivery)
@@ -104,7 +108,7 @@ class DeliveryWorker:
         if siren and outputs.wanted_on_by(commit_loop.homes.values(), siren):
             return results.KEPT_ON
         context = SendContext(home.id, home.name, commit_loop.clock.now().wall, self.publish)
-        result = await self.channels[delivery.channel].send(delivery, context)
+        result = await self._merger.send(self.channels[delivery.channel], delivery, context)
         for other, held in actions.holders(homes, could_undo) if could_undo else ():
             with suppress(NotFoundError):
                 await commit_loop.run(other.id, actions.order_again, held.action.id)

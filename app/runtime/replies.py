@@ -41,7 +41,9 @@ async def route(commit_loop: CommitLoop, replies: list[Reply]) -> None:
         candidates = [home for home in homes if home.incident] or homes
         concerned = [home for home in candidates if answers.is_new(home, reply)]
         alarming = {home.id for home in concerned if home.incident}
-        take = partial(answers.take_reply, reply, alarming, len(homes) > 1)
+        take = partial(
+            answers.take_reply, reply, alarming, len(homes) > 1, min((h.id for h in concerned), default=0)
+        )
         changes += [_take(commit_loop, home.id, take) for home in concerned]
     await asyncio.gather(*changes, return_exceptions=True)
 

@@ -10,6 +10,7 @@ from fastapi.responses import RedirectResponse
 from yarl import URL
 
 from app.clock import Moment
+from app.domain.delivery import Contact
 from app.incidents.answers import Action
 from app.incidents.home import Home, RefusedError
 from app.messages import Text, message
@@ -33,13 +34,15 @@ async def press(
     return RedirectResponse(str(address), 303, PRIVATE)
 
 
-def refusal(home: HomeStatus, refused: Action | None) -> Text:
+def refusal(home: HomeStatus, refused: Action | None, by: Contact | None = None) -> Text:
     """Say why a press did nothing, unless what it asked for has been done since."""
     alarm = home.alarm
     if refused is None:
         return ""
     if alarm is None:
         return message("page-refused-ended")
+    if refused == "hush" and by and not by.can_hush:
+        return message("refused-cannot-hush", home=home.name)
     if alarm.acknowledged_by if refused == "ack" else alarm.hushed_for is not None:
         return ""
     if refused == "hush" and alarm.over_limit:

@@ -229,3 +229,19 @@ for url in (None, "ntfy://topic"):
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output.split() == ["False", "False", "True", "True"]
+
+
+def test_a_push_can_be_answered_on_the_home_network(start_server, sirens, ntfy):
+    home = Household(start_server(twilio=None, lan_url="http://alarm.test:8000"), sirens)
+    add(home, ntfy.address())
+    home.kitchen.burns()
+
+    [request] = ntfy.requests
+    link = request.headers["X-Click"]
+    assert link.startswith("http://alarm.test:8000/a/") and request.json["message"].endswith(link)
+    button = f'action=http, label="Acknowledge", url={link}?action=ack, method=POST'
+    assert request.headers["X-Actions"] == button
+
+    here = f"{link}?action=ack".replace("http://alarm.test:8000", home.server.url)
+    assert requests.get(here).ok and home.incident["acknowledged_by"] is None
+    assert requests.post(here).ok and home.incident["acknowledged_by"] == "Neighbour (by link)"
