@@ -10,3 +10,4 @@ class Finding(NamedTuple):
     """Unless all is well, it ends with what to do. It never holds a secret."""
     details: tuple[str, ...] = ()
     """Further lines, shown under it."""
+    home_id: int | None = None

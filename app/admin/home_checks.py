@@ -38,12 +38,13 @@ async def check_homes(
         return [*others, last._replace(details=details.get(node.id, ()))]
 
     async def check_home(home: Home) -> list[Finding]:
-        return [
+        findings = [
             *_missing(home),
             *(found for node in home.nodes.values() for found in check_node(home, node)),
             *(_contact(home, contact, settings) for contact in home.contacts.values()),
             *await asyncio.gather(*(check_siren(home, siren) for siren in home.sirens.values())),
         ]
+        return [finding._replace(home_id=home.id) for finding in findings]
 
     try:
         return [found for findings in await asyncio.gather(*map(check_home, homes)) for found in findings]

@@ -34,12 +34,12 @@ class Offer:
     @property
     def node(self) -> Part | None:
         body = None if self.stored_node else self.device.node
-        return Part("node", body | {"name": self.title}) if body else None
+        return Part("node", body | {"name": self.title}, discovered=True) if body else None
 
     @property
     def siren(self) -> Part | None:
         body = None if self.stored_siren else self.device.siren
-        return Part("siren", body | {"name": self.title}) if body else None
+        return Part("siren", body | {"name": self.title}, discovered=True) if body else None
 
     @property
     def title(self) -> str:

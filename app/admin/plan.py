@@ -9,8 +9,9 @@ from app.admin.client import AdminError, Client
 from app.api.contacts import NewContact
 from app.api.homes import NewHome
 from app.api.node_fields import NewNode
-from app.api.siren_settings import NewSiren
+from app.api.siren_settings import NewSiren, without_secrets
 from app.channels import push
+from app.domain.names import identity, spellings
 
 Kind = Literal["home", "node", "contact", "siren"]
 MODELS: dict[Kind, type[BaseModel]] = {
@@ -31,6 +32,8 @@ class Part:
     """Of a siren, the earlier part that is the same device."""
     stored_siren_id: int | None = None
     """Of a node, the existing siren that is the same device."""
+    discovered: bool = False
+    """It is known to be new by its source, whatever its name."""
 
     def put(self, path: str, value: object) -> None:
         """Set the field at `path`, such as `units.smoke`."""
@@ -60,6 +63,24 @@ class Part:
             raise AdminError("; ".join(f"{self.kind}.{at}".rstrip(".") + f": {faults[at]}" for at in faults))
         return MODELS[self.kind].model_validate(self.body).model_dump(mode="json", exclude_unset=True)
 
+    def check_same_as(self, stored: dict[str, Any]) -> None:
+        """Refuse to pass over a stored namesake that differs, as far as the API shows it."""
+        given = self.request()
+        shown = without_secrets(given) if self.kind == "siren" else given
+        if url := given.get("apprise_url"):
+            shown["apprise_url"] = push.redact(url)
+        if differing := [at for at in shown if at != "name" and not _holds(stored.get(at), shown[at])]:
+            raise AdminError(
+                f"the {self.kind} {stored['name']} exists with another {' and '.join(differing)}, and setup "
+                "only adds. Choose another name, or change it with `hearthwatch export` and `apply`"
+            )
+
+
+def _holds(stored: object, given: object) -> bool:
+    if isinstance(stored, dict) and isinstance(given, dict):
+        return all(_holds(stored.get(name), value) for name, value in given.items())
+    return stored == given
+
 
 @dataclass
 class Plan:
@@ -77,14 +98,21 @@ class StoredPlan:
     added: list[tuple[Kind, dict[str, Any]]]
     sign_in_code: str | None
     """Only for a new home: another would sign the household out."""
+    existing: list[tuple[Kind, dict[str, Any]]] = field(default_factory=list)
 
 
 def find_home(homes: list[dict[str, Any]], name_or_id: str) -> int | None:
-    wanted = " ".join(name_or_id.split()).casefold()
-    named = [home["id"] for home in homes if home["name"].casefold() == wanted]
+    wanted = identity(name_or_id)
+    named = [home["id"] for home in homes if identity(home["name"]) == wanted]
     ids: list[int] = named or [home["id"] for home in homes if str(home["id"]) == wanted]
     if len(ids) > 1:
         raise AdminError(f"several homes have that name, so give its id: {', '.join(map(str, ids))}")
+    for home in () if ids else homes:
+        if spellings(home["name"]) & spellings(name_or_id):
+            raise AdminError(
+                f'"{name_or_id}" looks like the home "{home["name"]}". '
+                f"Give that name or its id, {home['id']}, or a name that is clearly another"
+            )
     return ids[0] if ids else None
 
 
@@ -92,24 +120,38 @@ def store(plan: Plan, client: Client) -> StoredPlan:
     requests = [(part, part.request()) for part in plan.parts]
     added: list[tuple[Kind, dict[str, Any]]] = []
     home_id, code = plan.home_id, None
+    existing = _existing(plan, client)
     try:
         if home_id is None:
             added.append(("home", client.call("POST", "/homes", plan.home.request())))
             home_id = added[0][1]["id"]
             code = client.call("POST", f"/homes/{home_id}/sign-in-code")["code"]
-        ids: dict[Part, int] = {}
-        for part, body in requests:
+        ids: dict[Part, int] = {part: item["id"] for part, item in existing.items()}
+        for part, body in (request for request in requests if request[0] not in existing):
             link = {"node_id": ids[part.node]} if part.node else {}
             added.append((part.kind, client.call("POST", f"/homes/{home_id}/{part.kind}s", body | link)))
             ids[part] = added[-1][1]["id"]
         for part in (part for part in plan.parts if part.stored_siren_id):
             client.call("PATCH", f"/sirens/{part.stored_siren_id}", {"node_id": ids[part]})
-        return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code)
+        there = [(part.kind, item) for part, item in existing.items()]
+        return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code, there)
     except (AdminError, KeyboardInterrupt) as error:
         # A new home takes its parts with it, even one whose answer was lost.
         left = _take_back(added[:1] if plan.home_id is None else added[::-1], client)
         outcome = f"Could not take back {left}: remove that in /docs" if left else "Nothing was stored"
         raise AdminError(f"{str(error) or 'interrupted'}. {outcome}") from None
+
+
+def _existing(plan: Plan, client: Client) -> dict[Part, dict[str, Any]]:
+    """Find the described parts that the home has already, so that a repeated `setup` doubles nothing."""
+    found = {}
+    for part in (part for part in plan.parts if plan.home_id and not part.discovered):
+        name = spellings(part.request()["name"])
+        for item in client.items(f"/homes/{plan.home_id}/{part.kind}s"):
+            if spellings(item["name"]) & name and part not in found:
+                part.check_same_as(item)
+                found[part] = item
+    return found
 
 
 def _take_back(added: list[tuple[Kind, dict[str, Any]]], client: Client) -> str:

@@ -17,6 +17,7 @@ from app.incidents.home import Home
 from app.runtime import startup
 from app.runtime.commit_loop import CommitLoop
 from app.settings import Settings
+from app.storage import setup, tables
 from app.storage.database import StorageError
 from app.storage.last_known import Snapshot
 from ml.models.protocol import ModelError
@@ -35,7 +36,10 @@ class _IdleCommitLoop(CommitLoop):
         *args: *Args,
         every_node: bool = False,
     ) -> T:
-        await self.refresh(home_id)
+        version = (await self.store.read(setup.get, tables.homes, home_id))["version"]
+        async with self.store.turn:
+            if home_id not in self.homes or self.homes[home_id].version != version:
+                await self.refresh(home_id)
         return function(self.homes[home_id], *args, self.clock.now())
 
     async def refresh(self, home_id: int) -> None:

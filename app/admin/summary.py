@@ -26,6 +26,8 @@ def summary(stored: StoredPlan, server: FoundServer | None) -> Iterator[str]:
             yield from _node(item, url)
         elif kind == "siren" and item["preset"] == "webhook":
             yield f"  Its signing secret, shown only this once: {item['secret']}"
+    for kind, item in stored.existing:
+        yield f"The {kind} {item['name']} is there already, and was left as it is."
     if not stored.added:
         yield f"Nothing was added to {stored.home['name']}."
     if stored.sign_in_code:

@@ -31,7 +31,9 @@ from app.api import (
     models,
     nodes,
     readings,
+    set_up,
     sirens,
+    status,
     twilio,
 )
 from app.domain.node import Node
@@ -73,6 +75,7 @@ ROUTES = (
     incidents,
     models,
     forecast,
+    status,
     health,
 )
 ADMIN = "admin"
@@ -124,6 +127,7 @@ def create_app(service: Service, admin_token: str) -> Application:
     app.node_tokens = service.homes.nodes_by_token_hash
     for module in ROUTES:
         app.include_router(module.router)
+    app.include_router(set_up.router, max_body_size=set_up.MAX_BYTES)
     app.include_router(links.router, max_body_size=limits.FORM_BYTES)
     app.include_router(twilio.router, max_body_size=limits.TWILIO_FORM_BYTES)
     app.include_router(page.router, max_body_size=limits.FORM_BYTES)

@@ -1,5 +1,7 @@
 """Gathers the commands."""
 
+from typing import Annotated
+
 import typer
 
 from app.cli.backup import backup, restore
@@ -12,7 +14,9 @@ from app.cli.model import model
 from app.cli.replay import replay
 from app.cli.report import report
 from app.cli.serve import serve
+from app.cli.set_up_file import apply, export
 from app.cli.setup import setup
+from app.cli.status import status
 from app.cli.train import train
 
 cli = typer.Typer(
@@ -21,9 +25,31 @@ cli = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"hearthwatch {version('hearthwatch')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 cli.command()(serve)
 cli.command()(setup)
 cli.command()(discover)
+cli.command()(export)
+cli.command()(apply)
+cli.command()(status)
 cli.command()(doctor)
 cli.command()(report)
 cli.command()(demo)

@@ -24,6 +24,7 @@ def _option(panel: str, metavar: str, text: str) -> Any:
 
 def setup(
     home: Annotated[str | None, _option("Home", "NAME", "A new home, or an existing name or id.")] = None,
+    address: Annotated[str | None, _option("Home", "TEXT", "For whoever calls the fire service.")] = None,
     node: Annotated[str | None, _option("Node", "NAME", "Alarms name it, so use the room's name.")] = None,
     smoke_unit: Annotated[str | None, _option("Node", "UNIT", "%/m, %/ft, dB/m, ug/m3 or raw.")] = None,
     mqtt_format: Annotated[
@@ -33,6 +34,7 @@ def setup(
     contact: Annotated[str | None, _option("Contact", "NAME", "Someone to tell.")] = None,
     phone: Annotated[str | None, _option("Contact", "NUMBER", "With + and the country code.")] = None,
     apprise_url: Annotated[str | None, _option("Contact", "URL", "For ntfy, Telegram and the like.")] = None,
+    language: Annotated[str | None, _option("Contact", "CODE", "Such as en, de, es, fr or zh.")] = None,
     siren: Annotated[str | None, _option("Siren", "NAME", "Something to sound.")] = None,
     siren_preset: Annotated[str | None, _option("Siren", "NAME", "Such as shelly_gen2 or tasmota.")] = None,
     siren_url: Annotated[str | None, _option("Siren", "URL", "The device's address.")] = None,
@@ -54,6 +56,7 @@ def setup(
 
     flags = {
         "home.name": home,
+        "home.address": address,
         "node.name": node,
         "node.units.smoke": smoke_unit,
         "node.mqtt.format": mqtt_format,
@@ -61,6 +64,7 @@ def setup(
         "contact.name": contact,
         "contact.phone": phone,
         "contact.apprise_url": apprise_url,
+        "contact.language": language,
         "siren.name": siren,
         "siren.preset": siren_preset,
         "siren.url": siren_url,
@@ -80,7 +84,7 @@ def setup(
             stored = store(plan, client)
             if as_json:
                 whole = {"home": stored.home, "sign_in_code": stored.sign_in_code}
-                typer.echo(json.dumps(dict(stored.added) | whole))
+                typer.echo(json.dumps(dict(stored.existing + stored.added) | whole))
             elif stored.added or not test:
                 typer.echo("\n".join(summary(stored, server)))
             if test:

@@ -1,0 +1,70 @@
+"""Sends a set-up file to the server, and words what comes back."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from app.admin.client import AdminError, Client
+from app.admin.set_up_file import MAX_BYTES, Reader, UnreadableError
+from app.api.set_up_kinds import REFERENCE
+
+PAST = {"add": "Added", "change": "Changed", "remove": "Removed"}
+SECRETS = {"home": "sign-in code", "node": "token"}
+
+
+def apply_file(file: Path, client: Client, dry_run: bool, remove: bool) -> list[dict[str, Any]]:
+    """Apply a file and return the changes. Raises `AdminError` with every fault, each by its line."""
+    reader = Reader()
+    try:
+        with file.open("rb") as opened:
+            root = reader.read(opened.read(MAX_BYTES + 1))
+    except UnreadableError as error:
+        raise _refusal(file, [*reader.faults, error.args]) from None
+    faults, document = reader.faults, root.plain()
+    document = document if isinstance(document, dict) else {}
+    for key in document.keys() - {"homes", "shared"}:
+        near = get_close_matches(key, ["homes", "shared"], 1, 0)[0]
+        faults.append((root.line_of([key]), f"{key}: there is no such key. Did you mean `{near}`?"))
+    homes = document.get("homes")
+    if not homes or not isinstance(homes, list) or not all(isinstance(home, dict) for home in homes):
+        text = "the file needs `homes:`, and under it `- name:` for each home"
+        raise _refusal(file, [*faults, (root.line_of(["homes"]), text)])
+    variables = {name: os.environ.get(name, "") for name in REFERENCE.findall(json.dumps(homes))}
+    body = {"homes": homes, "variables": variables, "dry_run": dry_run or bool(faults)}
+    outcome = client.call("POST", "/set-up", body | {"remove": remove and not faults})
+    for fault in outcome["faults"]:
+        path = fault["path"]
+        key = ".".join(map(str, path[4:] if path[3:] and isinstance(path[3], int) else path[2:]))
+        faults.append((root.line_of(path), f"{key}: {fault['text']}" if key else fault["text"]))
+    if faults:
+        raise _refusal(file, faults)
+    return list(outcome["changes"])
+
+
+def _refusal(file: Path, faults: list[tuple[int, str]]) -> AdminError:
+    lines = (f"{file}:{line}: {text}" for line, text in sorted(set(faults)))
+    return AdminError("\n".join(("nothing was changed, because of these faults.", *lines)))
+
+
+def report(changes: list[dict[str, Any]], dry_run: bool) -> Iterator[str]:
+    for change in changes:
+        verb, kind = change["verb"], change["kind"]
+        what = f"{kind} {change['name']}" + (f" in {change['home']}" if change["home"] else "")
+        if verb == "keep":
+            yield f"Not in the file, and kept without --remove: {what}"
+            continue
+        fields = f": {', '.join(change['fields'])}" if change["fields"] else ""
+        yield f"{f'Would {verb}' if dry_run else PAST[verb]} {what}{fields}"
+        if change["secret"]:
+            yield f"  Its {SECRETS.get(kind, 'signing secret')}, shown only this once: {change['secret']}"
+    counts = Counter(change["verb"] for change in changes if change["verb"] != "keep")
+    if not counts:
+        yield "Nothing to change."
+    elif dry_run:
+        yield "This was a dry run, so nothing was changed."
+    else:
+        yield " ".join(f"{PAST[verb]}: {count}." for verb, count in counts.items())
