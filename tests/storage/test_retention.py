@@ -60,6 +60,7 @@ def test_old_readings_become_one_summary_for_each_minute(home):
 @pytest.mark.on_both_databases
 def test_what_belongs_to_an_incident_stays_for_good_and_the_rest_expires(home):
     home.api.request("PATCH", home.path, json={"remind_after_days": None})
+
     def hall_reads(temperature, then_minutes):
         home.hall.reports(temperature=temperature)
         home.server.wait(60 * then_minutes, step=3600)
