@@ -2,17 +2,14 @@
 
 import asyncio
 import hmac
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Coroutine, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
-from starlette.requests import ClientDisconnect
+from fastapi import FastAPI, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
@@ -20,6 +17,7 @@ from app.api import (
     actions,
     contacts,
     drills,
+    errors,
     examples,
     forecast,
     health,
@@ -37,13 +35,10 @@ from app.api import (
     twilio,
 )
 from app.domain.node import Node
-from app.incidents.home import RefusedError
 from app.ingest.parsing import MAX_BODY_BYTES
 from app.runtime.readings import hash_token
 from app.runtime.service import Service
-from app.storage.database import StorageError
-from app.storage.setup import NotFoundError
-from app.web import links
+from app.web import invite, links, who
 from app.web import logbook as logbook_pages
 from app.web import routes as page
 from app.web.rendering import STATIC
@@ -132,14 +127,12 @@ def create_app(service: Service, admin_token: str) -> Application:
     app.include_router(twilio.router, max_body_size=limits.TWILIO_FORM_BYTES)
     app.include_router(page.router, max_body_size=limits.FORM_BYTES)
     app.include_router(logbook_pages.router)
+    app.include_router(who.router, max_body_size=limits.FORM_BYTES)
+    app.include_router(invite.router, max_body_size=limits.FORM_BYTES)
     _serve_schema(app)
     app.mount("/static", StaticFiles(directory=STATIC))
 
-    app.add_exception_handler(ClientDisconnect, _answer_with(400, "The request was cut short."))
-    app.add_exception_handler(NotFoundError, _answer_with(404, "{}"))
-    app.add_exception_handler(RefusedError, _answer_with(409, "{}"))
-    app.add_exception_handler(StorageError, _answer_with(503, "The database is unavailable: {}"))
-    app.exception_handler(RequestValidationError)(_name_the_fields)
+    errors.answer_all(app)
     return app
 
 
@@ -173,23 +166,3 @@ async def _running(service: Service) -> AsyncIterator[None]:
 
             await parts.enter_async_context(following(service))
         yield
-
-
-def _answer_with(status: int, template: str) -> Callable[[Request, Exception], Awaitable[JSONResponse]]:
-    async def answer(request: Request, error: Exception) -> JSONResponse:
-        return JSONResponse({"detail": template.format(error)}, status)
-
-    return answer
-
-
-async def _name_the_fields(request: Request, error: RequestValidationError) -> JSONResponse:
-    """Name the wrong fields. FastAPI's own answer quotes the input, which may hold a password."""
-    faults = [
-        ".".join(map(str, fault["loc"][1:] or fault["loc"]))
-        + ": "
-        + fault["msg"].removeprefix("Value error, ")
-        for fault in error.errors()[:10]
-    ]
-    if isinstance(error.body, bytes):
-        faults = ["body: send JSON, with the header `Content-Type: application/json`"]
-    return JSONResponse({"detail": "; ".join(faults).encode(errors="replace").decode()}, 422)

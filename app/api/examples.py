@@ -7,6 +7,10 @@ from typing import Any
 
 Schema = dict[str, Any]
 
+CIRCUIT = {"name": "Sockets", "kind": "circuit", "rated_current": 16, "nominal_voltage": 230}
+CIRCUIT_READING = {"current": 0.5, "leakage": 0.8}
+"""It goes to a real circuit, where a voltage that suits 230 V would be a fault at 120 V."""
+
 
 def make_safe(openapi: Schema) -> None:
     for path in openapi["paths"].values():
@@ -22,6 +26,20 @@ def make_safe(openapi: Schema) -> None:
                 schema = openapi["components"]["schemas"][name]
                 form["example"] = {} if method == "patch" else _smallest_example(schema)
                 body["description"] = _list_fields(schema, changing=method == "patch")
+    _add_circuit(openapi["paths"])
+
+
+def _add_circuit(paths: Schema) -> None:
+    node, reading = (
+        paths[path]["post"]["requestBody"]["content"]["application/json"]
+        for path in ("/v1/homes/{home_id}/nodes", "/v1/readings")
+    )
+    node["examples"] = {
+        "room": {"summary": "A room", "value": node.pop("example")},
+        "circuit": {"summary": "A circuit", "value": CIRCUIT},
+    }
+    summary = "A circuit; add its `voltage` and `cable_temperature` if it measures them"
+    reading["examples"]["circuit"] = {"summary": summary, "value": CIRCUIT_READING}
 
 
 def _leave_blank(parameter: Schema) -> None:

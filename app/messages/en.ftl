@@ -374,7 +374,7 @@ page-show-code = Show the code
 
 page-who = Who uses this device?
 page-who-hint = The others see this name when you acknowledge or hush an alarm.
-page-who-name = Or give it a name, such as Hall tablet
+page-who-name = Give it a name, such as Hall tablet
 page-who-save = Save the name
 page-who-skip = Not now
 page-who-unknown = That person is no longer a contact of this home. Choose again.

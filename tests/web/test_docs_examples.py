@@ -53,9 +53,20 @@ def test_sending_the_forms_as_they_are_changes_nothing_and_raises_no_alarm(home,
     assert execute(docs, "Add someone to tell", home.id) == 201
 
 
+@pytest.mark.slow
+def test_the_token_outlasts_a_reload_but_is_not_kept_for_good(docs):
+    docs.reload()
+    assert execute(docs, "Add a home") == 201
+    assert docs.evaluate("localStorage.length") == 0
+
+
 def test_no_example_is_a_fire_or_names_a_thing_to_change(home):
     paths = home.api.call("GET", "/openapi.json")["paths"]
     readings = paths["/v1/readings"]["post"]["requestBody"]["content"]["application/json"]
+    nodes = paths["/v1/homes/{home_id}/nodes"]["post"]["requestBody"]["content"]["application/json"]
+    circuit = home.api.post(f"{home.path}/nodes", **nodes["examples"]["circuit"]["value"])
+    reading = readings["examples"].pop("circuit")["value"]
+    assert home.api.request("POST", "/v1/readings", circuit["token"], json=reading).json()["state"] == "clear"
     for example in readings["examples"].values():
         assert home.kitchen.sends(example["value"], after=5)["state"] == "clear"
 
