@@ -379,7 +379,6 @@ page-who-save = Save the name
 page-who-skip = Not now
 page-who-unknown = That person is no longer a contact of this home. Choose again.
 page-who-change = Say who you are
-page-who-is = Signed in as { $name }
 
 ## The pages: inviting another phone
 

@@ -22,6 +22,8 @@ def signed_in(open_page, home, code):
         page = open_page(**options)
         page.get_by_label("Sign-in code").fill(code)
         page.get_by_role("button", name="Sign in").click()
+        if not home.api.call("GET", home.path)["incident_id"]:
+            page.get_by_role("link", name="Not now").click()
         expect(page.get_by_role("heading", name="Rose Cottage")).to_be_visible()
         return page
 
@@ -213,6 +215,7 @@ def test_a_home_is_set_up_in_docs(server, open_page):
 
     page.goto(f"{server.url}/#code={code}")
     page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name="Not now").click()
     expect(page.locator(".card")).to_contain_text(re.compile(r"Loft\s+Clear"))
     expect(page.locator("#problems")).to_contain_text("There is no siren yet.")
 
