@@ -5,6 +5,7 @@ import pytest
 from app.incidents import digests, troubles
 from app.messages import message, render
 from app.runtime import merging
+from tests.faults import outages
 from tests.support.household import Household
 
 CARETAKER = "+12025550142"
@@ -66,3 +67,14 @@ def test_troubles_too_many_to_spell_out_still_name_every_home():
         and "normal at 1 of your homes: Flat 0." in text
     )
     assert all(f"Flat {number}" in text for number in range(40)) and len(text) < digests.LONGEST
+
+
+@pytest.mark.slow
+def test_notices_are_merged_while_the_database_is_away(server, sirens):
+    homes = flats(server, sirens, 3)
+    with outages.sqlite_locked(server.settings.data_dir):
+        homes[0].kitchen.posts({"smoke": 0})
+        server.wait(165)
+        [text] = homes[0].owner.texts
+
+    assert "Flat 1, Flat 2 and Flat 3 needs attention: the server's database" in text
