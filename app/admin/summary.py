@@ -5,6 +5,9 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import HttpUrl
+
+from app.admin import qr_code
 from app.admin.address import is_loopback
 from app.admin.client import FoundServer
 from app.admin.plan import StoredPlan
@@ -18,7 +21,7 @@ CONSEQUENCES = {
 }
 
 
-def summary(stored: StoredPlan, server: FoundServer | None) -> Iterator[str]:
+def summary(stored: StoredPlan, server: FoundServer | None, lan_url: HttpUrl | None) -> Iterator[str]:
     url = server.url if server else DEFAULT_URL
     for kind, item in stored.added:
         yield f"Added {kind} {item['id']}: {item['name']}"
@@ -32,6 +35,7 @@ def summary(stored: StoredPlan, server: FoundServer | None) -> Iterator[str]:
         yield f"Nothing was added to {stored.home['name']}."
     if stored.sign_in_code:
         yield f"\nThe household's sign-in code for {url}/, shown only this once: {stored.sign_in_code}"
+        yield from qr_code.lines(str(lan_url or url), stored.sign_in_code)
     if is_loopback(url) and any(kind in ("home", "node") for kind, _ in stored.added):
         yield "On other devices, write this machine's address in place of the loopback one."
 

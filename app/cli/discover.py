@@ -65,7 +65,7 @@ def discover(
         whole = {"devices": [offer.as_json() for offer in offers], "problems": problems, "added": added}
         typer.echo(json.dumps(whole | {"sign_in_code": stored and stored.sign_in_code}))
     elif stored:
-        typer.echo("\n".join(["", *summary(stored, server)]))
+        typer.echo("\n".join(["", *summary(stored, server, settings.lan_url)]))
     elif offers:
         typer.echo("\nNothing was added.")
     raise typer.Exit(1 if problems else 0)

@@ -86,7 +86,7 @@ def setup(
                 whole = {"home": stored.home, "sign_in_code": stored.sign_in_code}
                 typer.echo(json.dumps(dict(stored.existing + stored.added) | whole))
             elif stored.added or not test:
-                typer.echo("\n".join(summary(stored, server)))
+                typer.echo("\n".join(summary(stored, server, settings.lan_url)))
             if test:
                 _test(client, stored.home["id"], quiet=as_json)
     except typer.Abort:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
+from app.channels import lan
 from app.incidents.home import Home, RefusedError
 from app.messages import message
 from app.storage import setup
@@ -18,11 +19,14 @@ if TYPE_CHECKING:
 router = APIRouter(include_in_schema=False)
 
 
-def qr_code(address: str, code: str) -> "QRCode":
-    """Encode a link that fills the code in. It is in the fragment, which browsers send to no server."""
+def qr_code(address: str | None, code: str) -> "QRCode":
+    """Encode a link that fills the code in. It is in the fragment, which browsers send to no server.
+
+    Without an address it holds the code alone, which a phone's camera offers to copy.
+    """
     import segno
 
-    return segno.make_qr(f"{address.rstrip('/')}/sign-in#code={code}")
+    return segno.make_qr(f"{address.rstrip('/')}/sign-in#code={code}" if address else code)
 
 
 @router.get("/invite")
@@ -60,7 +64,9 @@ def _fingerprint(home: Home) -> str:
 
 
 def _page(request: Request, service: Running, home: Home, code: str | None, language: str) -> Response:
-    address = sign_in.base_address(request, service)
+    here, listening = sign_in.base_address(request, service), service.settings.lan_url
+    reachable = lan.for_phones(here) or (lan.for_phones(str(listening)) if listening else None)
+    address = reachable or here
     return render_page(
         "invite.html",
         language=language,
@@ -68,6 +74,6 @@ def _page(request: Request, service: Running, home: Home, code: str | None, lang
         code=code,
         picture=code and qr_code(address, code).svg_data_uri(light="white", omitsize=True),
         address=address,
-        is_local=request.url.hostname in ("127.0.0.1", "::1", "localhost", "0.0.0.0"),
+        is_local=not reachable,
         replaces=_fingerprint(home),
     )
