@@ -146,7 +146,8 @@ class _ViewersPage(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         viewer = viewer_of(request, request.app.state.service)
-        await self._page(request, language_of(request, viewer and viewer.contact))(scope, receive, send)
+        language = language_of(request, viewer.contact if viewer else None)
+        await self._page(request, language)(scope, receive, send)
 
 
 def form_page(problem: Text = "", status: int = 200, typed: str = "") -> Response:
