@@ -37,6 +37,7 @@ def apply(
 
     try:
         with connect(read_settings(), server_url) as (client, _):
-            typer.echo("\n".join(report(apply_file(file, client, dry_run, remove), dry_run)))
+            lines = report(apply_file(file, client, dry_run, remove), dry_run)
+            typer.echo("\n".join(lines).encode())  # As bytes: no name may stop the tokens being printed.
     except (AdminError, OSError) as error:
         stop(str(error))

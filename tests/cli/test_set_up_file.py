@@ -128,3 +128,11 @@ def test_status_puts_a_fire_first(apply, hearthwatch, running):
     findings = json.loads(hearthwatch("doctor", "--json").stdout)["findings"]
     assert any(each["level"] == "FAIL" and each["subject"] == "Flat 12" for each in findings)
     assert hearthwatch("--version").output.startswith("hearthwatch 0.")
+
+
+def test_among_many_homes_doctor_prints_only_what_is_wrong(apply, hearthwatch, running):
+    home = "- {{name: Flat {}, nodes: [{{name: Den}}], contacts: [{{name: Owner, phone: +12025550142}}]}}\n"
+    apply("homes:\n" + "".join(map(home.format, range(4))))
+    output = hearthwatch("doctor").output
+    assert output.count("It has never reported") == 4
+    assert "contact Owner" not in output
