@@ -44,8 +44,9 @@ class Outcome(BaseModel):
 
 
 @router.get("/set-up", summary="See the whole set-up, with references in place of secrets")
-async def export_set_up(service: Running) -> dict[str, Any]:
-    return await asyncio.to_thread(describe, await service.store.read(whole_setup.read, COLUMNS))
+async def export_set_up(service: Running) -> SetUp:
+    stored = await service.store.read(whole_setup.read, COLUMNS)
+    return SetUp.model_construct(**await asyncio.to_thread(describe, stored))
 
 
 @router.post("/set-up", summary="Bring the set-up to a document, wholly or not at all", responses=REFUSED)

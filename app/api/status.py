@@ -19,12 +19,12 @@ router = admin_router("Status")
 
 class SnoozedRoom(BaseModel):
     name: str
-    remaining_s: float
+    remaining_s: float = Field(examples=[1800])
 
 
 class HomeGlance(BaseModel):
-    id: int
-    name: str
+    id: int = Field(examples=[1])
+    name: str = Field(examples=["Rose Cottage"])
     state: Severity
     headline: str
     problems: list[str]
