@@ -341,13 +341,14 @@ page-acknowledge-hint = Stops the calls, not the sirens
 page-acknowledged = Acknowledged
 page-acknowledged-by = by { $who }
 page-hush = Hush
-page-hushed = Hushed
-page-hush-left = For { $span } more, unless it gets worse
+page-hush-extend = Extend the hush
+page-hush-extend-hint = To 10 minutes from now
+page-hush-until = Hushed until { $time }, unless it gets worse.
 page-began = Began { $span } ago, at { $time }
 page-hush-dangerous = Not while the level is dangerous
 page-hush-hint = Stops the sirens for 10 minutes
 page-hush-again = Sends the stop again
-page-hush-clearing = While the air clears
+page-hush-clearing = Hushed while the air clears.
 page-link-over = This alarm has ended, or the link is not valid.
 page-wrong-key = That key does nothing. The alarm is not acknowledged.
 page-by-link = { $name } (by link)
@@ -434,6 +435,55 @@ page-mark = What was the alarm of { $time }?
 page-mark-false_alarm = A false alarm
 page-mark-real_fire = A real fire
 page-mark-learn = A mark alone changes nothing. To learn from a false alarm, run this on the server:
+
+## The pages: the live page's other buttons
+
+page-address = Address for the emergency call: { $address }
+page-close = Close this incident
+page-close-hint = The sirens stop and everyone is told. If danger is still reported, a new alarm starts.
+page-close-confirm = Close it now
+page-sound = Sound alarms on this device
+page-sound-blocked = Tap here to allow sound. Until then, the browser keeps this page silent.
+page-sound-hint = Keep this page open, the screen on and the volume up.
+page-snooze = Snooze for { $hours } h
+page-snooze-hint = A snooze is for smoke that you expect. Heat, carbon monoxide, gas and thick smoke still raise the alarm.
+page-snooze-end = End the snooze
+page-snoozed = { $room } is snoozed until { $time }.
+page-engaged = Switched by an alarm, and waiting for a reset
+page-reset = Reset
+page-reset-hint = Reset it only once the cause has been found and made safe.
+page-upkeep = Tests and upkeep
+page-test = Test sirens and phones
+page-test-hint = Each siren sounds for 3 seconds, and each contact gets a message.
+page-test-results = The test of { $time }
+page-test-status = { $status ->
+    [delivered] Confirmed
+    [sent] Sent, but not confirmed
+    [failed] Failed
+    [not_set_up] Not set up
+    [cancelled] Not sent
+   *[pending] Not through yet
+    }
+page-last-tested = Last tested
+page-never-tested = Never
+page-clean-air = Calibrate { $room }
+page-clean-air-hint = Air the room first. What its sensor reads now will count as clean air.
+page-past-alarms = Past alarms
+page-incident = Full record
+page-earlier = Earlier
+page-latest = Back to the latest
+page-logbook = Logbook
+page-invite = Add a phone
+page-said-calibrated = Calibrated: that reading now counts as clean air.
+page-said-not-calibrated = Not calibrated. The sensor must be warmed up, reporting, and in clean air.
+page-said-not-snoozed = Nothing was done: that room cannot be snoozed now.
+page-said-not-reset = Nothing was done: it cannot be reset during its alarm, or has been reset already.
+page-said-not-tested = { refused-test }
+page-said-not-marked = { refused-mark }
+page-said-not-closed = { page-refused-changed }
+page-said-not-allowed = Nothing was done: this phone is not allowed to do that.
+page-said-no-database = That was not saved, because the database is unavailable. Try again later.
+event-calibrated = { $room } was calibrated in clean air by { $who }.
 
 ## The pages: charts and values. A sensor has a title, and may have a label for its value.
 
