@@ -1,6 +1,7 @@
 """What is remembered of a node between its readings."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -84,7 +85,17 @@ class ReadingRow(NamedTuple):
         return self.node_time, frozenset(self.values.items())
 
 
+class _UpToVerdict(msgspec.Struct, array_like=True, tag=VERSION, gc=False):
+    """The first fields of a packed `NodeState`."""
+
+    detector: msgspec.Raw
+    clock: msgspec.Raw
+    health: msgspec.Raw
+    state: State = "unknown"
+
+
 pack = msgspec.msgpack.Encoder().encode
+_unpack_verdict = msgspec.msgpack.Decoder(_UpToVerdict).decode
 _unpack = msgspec.msgpack.Decoder(NodeState).decode
 
 
@@ -122,6 +133,14 @@ class NodeLog:
     def state(self) -> NodeState:
         """For reading only."""
         return self.opened or unpack(self.ahead or self.saved_state)
+
+    @property
+    def last_verdict(self) -> State:
+        """The same as `state.state`, without the cost of unpacking the rest."""
+        if not self.opened and (packed := self.ahead or self.saved_state):
+            with suppress(msgspec.DecodeError):
+                return _unpack_verdict(packed).state
+        return self.state.state
 
     def edit(self) -> NodeState:
         self.opened = self.opened or unpack(self.ahead or self.saved_state)

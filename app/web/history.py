@@ -1,29 +1,27 @@
-"""Reads the live page's charts and timeline from the database. The page never waits long for them."""
+"""Reads the live page's charts from the database. The page never waits long for them."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
+from statistics import median_low
 from typing import Any, NamedTuple, TypeVar
 
-import msgspec
-from sqlalchemy import Connection, RowMapping, func, select
+from sqlalchemy import Connection, func, select
 
 from app.detect import limits, room
 from app.detect.circuit import WARN_AT, CircuitDetector
 from app.detect.detector import Detector
 from app.domain.node import Node
 from app.domain.reading import Reading
-from app.incidents.incident import Incident
+from app.incidents.freshness import LATE_AFTER_PERIODS, LATE_AFTER_S
 from app.messages import Text, message, render
 from app.runtime.store import Store
 from app.storage.arrivals import readings_of
 from app.storage.database import StorageError
-from app.storage.pages import page
-from app.storage.tables import events, incidents
 
 PATIENCE_S = 1.0
 CHART_S, CHART_STEP_S, CHART_READINGS = 3600, 5, 3600
-SHOWN_EVENTS, SEARCHED_SENDS = 12, 60
 
 T = TypeVar("T")
 
@@ -73,34 +71,12 @@ def charts_of(node: Node) -> tuple[Chart, ...]:
     return main, Chart(PROBABILITY, message(f"page-chart-{node.kind}"), "", 2, lines[PROBABILITY]), *others
 
 
-class Timeline(NamedTuple):
-    """A home's events, newest first. Sends stand apart, since a siren's repeats would bury the rest."""
-
-    events: Sequence[RowMapping]
-    sends: Sequence[RowMapping]
-    markable: RowMapping | None
-    """The latest incident, if that was a fire alarm and has ended."""
-
-
 async def if_available(store: Store, read: Callable[[Connection, int], T], item_id: int) -> T | None:
     """Run a query, or give None if the database is slow or takes no writes, and so is out of date."""
     if not store.problem:
         with suppress(StorageError, TimeoutError):
             return await asyncio.wait_for(store.read(read, item_id), PATIENCE_S)
     return None
-
-
-def timeline(connection: Connection, home_id: int) -> Timeline:
-    ours, sent = events.c.home_id == home_id, events.c.delivery_id.is_not(None)
-    happened, _ = page(connection, events, [ours, ~sent], SHOWN_EVENTS, newest_first=True)
-    latest: dict[str, RowMapping] = {}
-    for row in page(connection, events, [ours, sent], SEARCHED_SENDS, newest_first=True)[0]:
-        latest.setdefault(row["detail"], row)
-    last, _ = page(connection, incidents, [incidents.c.home_id == home_id], 1, newest_first=True)
-    ended = [
-        r for r in last if r["closed_at"] and msgspec.json.decode(r["state"], type=Incident).kind == "fire"
-    ]
-    return Timeline(happened, list(latest.values())[:SHOWN_EVENTS], ended[0] if ended else None)
 
 
 def curves(connection: Connection, node_id: int, node: Node, detector: Detector) -> dict[str, Any]:
@@ -118,6 +94,7 @@ def curves(connection: Connection, node_id: int, node: Node, detector: Detector)
         .order_by(func.max(recent.c.time))
     ).all()
     found: dict[str, Any] = {name: [row[index] for row in rows] for index, name in enumerate(names)}
+    found["gaps"] = _gaps(node, found["time"])
     if isinstance(detector, CircuitDetector):
         # Each prediction needs the half hour before it.
         measured = select(recent.c.time, *recent.c[tuple(node.sensors)]).where(
@@ -131,3 +108,12 @@ def curves(connection: Connection, node_id: int, node: Node, detector: Detector)
         found["predicted"] = {"time": [each.at for each in expected]}
         found["predicted"] |= {meter: [each.values.get(meter) for each in expected] for meter in node.sensors}
     return found
+
+
+def _gaps(node: Node, times: list[float]) -> list[float]:
+    """Give a time within each silence. A value that is sent only on change stands until the next one."""
+    if node.reports_on_change or len(times) < 2:
+        return []
+    usual = median_low(later - earlier for earlier, later in pairwise(times))
+    longest = node.offline_after_s or max(LATE_AFTER_S, LATE_AFTER_PERIODS * usual)
+    return [(earlier + later) / 2 for earlier, later in pairwise(times) if later - earlier > longest]

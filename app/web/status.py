@@ -1,13 +1,13 @@
 """Sums up a home for the live page. Only a room that is heard and working is called clear."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.clock import Moment
 from app.domain.node import Node
 from app.domain.sensors import MEASURED
-from app.incidents import freshness, outbox, wording
+from app.incidents import actions, freshness, outbox, routine, snooze, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.state import NodeState
@@ -32,6 +32,10 @@ class RoomStatus:
     """By the column that can be charted. None where the last value is no longer to be believed."""
     charts: tuple[Chart, ...]
     has_predictions: bool = False
+    can_snooze: bool = False
+    snoozed_until: float | None = None
+    sends_raw: bool = False
+    """It has a sensor that is calibrated in clean air."""
 
     @property
     def rank(self) -> int:
@@ -46,6 +50,7 @@ class AlarmStatus:
     age: float
     acknowledged_by: Text | None
     hushed_for: float | None
+    hushed_until: float | None
     over_limit: bool
     silent: bool
     """It is hushed, and every siren has confirmed that."""
@@ -64,21 +69,44 @@ class HomeStatus:
     problems: Sequence[Text]
     sirens: Text
     """Where a hush or a stop stands, if there is anything to say."""
+    address: str | None
+    engaged: list[tuple[int, str]]
+    """The id and name of each action that waits for a reset."""
+    tested: list[tuple[str, float | None]]
+    """Each device's name, and when it was last tested."""
 
 
-def status_of(service: Service, home: Home, now: Moment) -> HomeStatus:
+def status_of(service: Service, home: Home, now: Moment, stalled: list[str] | None = None) -> HomeStatus:
     """Describe a home as it stands, with its worst room first."""
     rooms = sorted((_room(home, node, now) for node in home.nodes.values()), key=lambda room: room.rank)
-    problems = readiness.of_home(service, home)
+    problems = readiness.of_home(service, home, stalled)
     not_off = outbox.sirens_not_off(home)
+    severity, headline, advice = _summary(rooms, problems)
+    alarm, stopping = None, not_off and any(d.siren == "off" and d.detail for d in home.deliveries.values())
     if incident := home.incident:
-        headline, advice = wording.alarm_parts(home, incident)
-        alarm = _alarm(incident, not_off, now)
-        sirens = "" if incident.hush_due is None else wording.hushed(home, not_off)
-        return HomeStatus(home.id, home.name, "alarm", headline, advice, alarm, rooms, problems, sirens)
-    failing = any(d.siren == "off" and d.detail for d in home.deliveries.values())
-    sirens = wording.hushed(home, not_off) if failing and not_off else ""
-    return HomeStatus(home.id, home.name, *_summary(rooms, problems), None, rooms, problems, sirens)
+        severity, (headline, advice) = "alarm", wording.alarm_parts(home, incident)
+        alarm, stopping = _alarm(incident, not_off, now), incident.hush_due is not None
+    sirens = wording.hushed(home, not_off) if stopping else ""
+    engaged = [(action.id, action.name) for action in actions.engaged(home)]
+    tested = [
+        *((each.name, routine.last_tested(home, "siren", each.id)) for each in home.sirens.values()),
+        *((each.name, routine.last_tested(home, "contact", each.id)) for each in home.contacts.values()),
+        *((each.name, routine.last_tested(home, "node", each.id)) for each in home.nodes.values()),
+    ]
+    return HomeStatus(
+        home.id,
+        home.name,
+        severity,
+        headline,
+        advice,
+        alarm,
+        rooms,
+        problems,
+        sirens,
+        home.address,
+        engaged,
+        tested,
+    )
 
 
 def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
@@ -89,6 +117,7 @@ def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
         now.monotonic - incident.opened_monotonic,
         incident.acknowledged_by,
         None if incident.hush_due is None else incident.hush_due - now.monotonic,
+        None if incident.hush_due is None else now.to_wall(incident.hush_due),
         any(room.over_limit for room in incident.rooms.values()),
         incident.hush_due is not None and not not_off,
     )
@@ -107,6 +136,16 @@ def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severit
 
 
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
+    room, left = _readings(home, node, now), snooze.remaining(home, node.id, now)
+    return replace(
+        room,
+        can_snooze=node.kind == "room" and not room.values.keys().isdisjoint(("smoke", "pm25")),
+        snoozed_until=now.wall + left if left else None,
+        sends_raw="raw" in node.units.values(),
+    )
+
+
+def _readings(home: Home, node: Node, now: Moment) -> RoomStatus:
     state = home.logs[node.id].state if node.id in home.logs else NodeState()
     if state.clock.heard_at is None:
         shown = _state("unsure", "unknown", state.reason) if state.reason else _state("unsure", "unheard")

@@ -30,7 +30,7 @@ function drawThresholds(plot, lines) {
 
 function newPlot(holder, lines) {
   const axis = { stroke: () => colour("soft"), font: CHART_FONT, ticks: { show: false } };
-  const clock = (seconds) => new Date(seconds * 1000).toLocaleTimeString([], { timeStyle: "short" });
+  const clock = (seconds) => new Date(seconds * 1000).toLocaleTimeString(LOCALE, { timeStyle: "short" });
   // A threshold far above the rest, like CO's limit, comes into view only as the readings near it.
   const levels = Object.values(lines);
   const ceiling = (high) => Math.max(...levels.filter((level) => level <= 3 * Math.max(high, Math.min(...levels))));
@@ -50,7 +50,7 @@ function newPlot(holder, lines) {
     ],
     series: [
       {},
-      { stroke: () => colour("curve"), fill: () => colour("under-curve"), width: 2, spanGaps: true },
+      { stroke: () => colour("curve"), fill: () => colour("under-curve"), width: 2 },
       { stroke: () => colour("ink"), dash: [2, 4], width: 2, spanGaps: true, points: { show: false } },
     ],
     hooks: { draw: [(plot) => drawThresholds(plot, lines)] },
@@ -66,7 +66,10 @@ function drawChart(figure, curves) {
   const plot = plots.get(holder);
   // A node may send its sensors in turn, which is no gap in any of them.
   const known = values.filter((value) => value !== null);
-  const measured = [curves.time.filter((_, at) => values[at] !== null), known];
+  const points = curves.time.map((time, at) => [time, values[at]]).filter(([, value]) => value !== null);
+  points.push(...curves.gaps.map((time) => [time, null]));
+  points.sort(([a], [b]) => a - b);
+  const measured = [points.map(([time]) => time), points.map(([, value]) => value)];
   const expected = curves.predicted?.[figure.dataset.column];
   plot.setData(uPlot.join([measured, expected ? [curves.predicted.time, expected] : [[], []]]));
   plot.setSize({ width: holder.clientWidth, height: plot.height });

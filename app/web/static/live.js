@@ -5,6 +5,9 @@
 const EVERY_MS = 2000;
 const PATIENCE_MS = 8000; // Longer than a database that hangs can hold the server up.
 const SAID_MS = 20000;
+// The page's language, in the browser's own regional form if it has one, which settles the 12 or 24 hour clock.
+const { lang } = document.documentElement;
+const LOCALE = navigator.languages.find((tag) => tag.split("-")[0] === lang) ?? lang;
 
 const live = document.getElementById("live");
 const lost = document.getElementById("lost");
@@ -23,8 +26,10 @@ function sentence(name, values = {}) {
 
 function localTime(moment) {
   const today = moment.toDateString() === new Date().toDateString();
-  const parts = today ? { second: "2-digit" } : { month: "short", day: "numeric" };
-  return moment.toLocaleString([], { hour: "numeric", minute: "2-digit", ...parts });
+  const year = moment.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  const second = moment > new Date() ? undefined : "2-digit";
+  const parts = today ? { second } : { year, month: "short", day: "numeric" };
+  return moment.toLocaleString(LOCALE, { hour: "numeric", minute: "2-digit", ...parts });
 }
 
 function localise(root) {
@@ -39,7 +44,7 @@ function patch(old, fresh) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (old.getAttribute(name) !== value && name !== "open") old.setAttribute(name, value);
   }
   const unused = [...old.childNodes];
   const pairs = [...fresh.childNodes].map((child) => {
@@ -71,9 +76,11 @@ function show(page) {
   const wasAlarm = live.querySelector(".banner.alarm");
   localise(page);
   patch(live, page.getElementById("live"));
+  document.documentElement.lang = page.documentElement.lang;
   if (document.title !== page.title) document.title = page.title;
   if (news() !== before) setText(document.getElementById("announcer"), news());
   if (news() !== before || buttons() !== buttonsBefore) say(""); // It was about the page as it stood.
+  globalThis.updateSound?.();
   if (!wasAlarm && live.querySelector(".banner.alarm")) scrollTo(0, 0);
   heardAt = new Date();
   setText(lost, "");
@@ -142,6 +149,12 @@ function wake() {
 
 document.addEventListener("visibilitychange", wake);
 addEventListener("pageshow", (event) => event.persisted && wake());
+
+// What came of a press is said once, and not again at a reload.
+if (/[?&]said=/.test(location.search)) {
+  history.replaceState(null, "", live.dataset.address);
+  forgetSaid = setTimeout(say, SAID_MS, "");
+}
 
 localise(live);
 setTimeout(keepRefreshing, EVERY_MS);
