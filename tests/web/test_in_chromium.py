@@ -147,7 +147,24 @@ def test_a_link_fills_the_code_in_and_long_names_fit_a_small_phone(home, code, o
 
     expect(page.locator("canvas")).to_have_count(4)
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+    expect(page.get_by_role("button", name="Hush")).to_be_in_viewport(ratio=1)
     assert code not in page.url
+
+
+def test_a_tablet_that_chose_to_sound_does_so_until_the_hush(home, signed_in):
+    page = signed_in()
+    page.get_by_text("Tests and upkeep").click()
+    page.get_by_label("Sound alarms on this device").check()
+    page.reload()
+    assert page.evaluate("!beeps")
+
+    home.kitchen.smoulders()
+    expect(headline(page)).to_have_text("FIRE in Kitchen")
+    assert page.evaluate("beeps.loop")
+    page.get_by_role("button", name="Hush").click()
+    expect(page.get_by_role("button", name="Extend the hush")).to_be_visible()
+    expect(page.locator("#hush-end")).to_contain_text("Hushed until")
+    assert page.evaluate("!beeps")
 
 
 def link_of(home):
@@ -235,11 +252,13 @@ def test_a_household_cannot_mark_another_homes_alarm(home, signed_in, sirens):
     other.kitchen.burns()
     page = signed_in()
 
-    address = f"mark?incident={other.incident['id']}&was=false_alarm"
+    address = f"mark?home={other.id}&incident={other.incident['id']}&was=false_alarm"
     refusal = page.context.request.post(
         f"{home.server.url}/{address}", headers={"Sec-Fetch-Site": "same-origin"}
     )
-    assert "Sign in to this home first" in refusal.text() and other.incident["marked"] is None
+    assert "Sign in to this home first" in refusal.text()
+    page.context.request.post(f"{home.server.url}/{address.replace(f'home={other.id}', f'home={home.id}')}")
+    assert other.incident["marked"] is None
 
 
 def test_a_circuit_is_charted_measured_against_predicted(home, signed_in):
