@@ -80,8 +80,6 @@ async def close(request: Request, service: Running, home: int, incident: str, re
 @router.post("/snooze")
 async def snooze_room(request: Request, service: Running, home: int, room: int, minutes: int) -> Response:
     def take(home: Home, viewer: Viewer, now: Moment) -> None:
-        if room not in home.nodes or not 0 <= minutes <= snooze.LONGEST_MINUTES:
-            raise RefusedError(message("page-said-not-snoozed"))
         snooze.snooze(home, room, minutes, viewer.name, now)
 
     return await _change(request, service, home, take, "not-snoozed", can_hush)
@@ -90,8 +88,6 @@ async def snooze_room(request: Request, service: Running, home: int, room: int, 
 @router.post("/reset")
 async def reset(request: Request, service: Running, home: int, action: int) -> Response:
     def take(home: Home, viewer: Viewer, now: Moment) -> None:
-        if all(each.id != action for each in actions.engaged(home)):
-            raise RefusedError(message("page-said-not-reset"))
         actions.reset(home, action, viewer.name, now)
 
     return await _change(request, service, home, take, "not-reset", can_hush)

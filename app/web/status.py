@@ -136,11 +136,11 @@ def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severit
 
 
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
-    room, left = _readings(home, node, now), snooze.remaining(home, node.id, now)
+    room = _readings(home, node, now)
     return replace(
         room,
         can_snooze=node.kind == "room" and not room.values.keys().isdisjoint(("smoke", "pm25")),
-        snoozed_until=now.wall + left if left else None,
+        snoozed_until=snooze.ends_at(home, node.id, now),
         sends_raw="raw" in node.units.values(),
     )
 

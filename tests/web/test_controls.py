@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.channels.test_actions import Action
 from tests.faults import outages
 from tests.support.household import Household
 from tests.support.server import ADMIN_TOKEN
@@ -62,6 +63,17 @@ def test_a_snooze_shows_everywhere_until_it_is_ended(home, household, admin):
     assert "is snoozed until <time" not in household.taps("End the snooze")
     too_long = f"/snooze?home={home.id}&room={home.kitchen.id}&minutes=9999"
     assert "cannot be snoozed" in household.post(too_long).text
+
+
+def test_an_action_waits_on_the_page_for_its_reset(home, household, sirens):
+    valve = Action(home, sirens)
+    home.kitchen.smoulders()
+    assert "cannot be reset" in household.taps("Reset") and valve.engaged
+
+    home.admin("close")
+    household.taps("Reset")
+    home.server.settle()
+    assert valve.orders[-1] == "on" and "Reset</button>" not in household.get().text
 
 
 def test_a_test_shows_what_came_of_it(home, household, sirens):
