@@ -343,12 +343,12 @@ page-acknowledged-by = by { $who }
 page-hush = Hush
 page-hush-extend = Extend the hush
 page-hush-extend-hint = To 10 minutes from now
-page-hush-until = Hushed until { $time }, unless it gets worse.
+page-hush-until = Sirens and calls are hushed until { $time }, unless it gets worse.
 page-began = Began { $span } ago, at { $time }
 page-hush-dangerous = Not while the level is dangerous
 page-hush-hint = Stops the sirens for 10 minutes
 page-hush-again = Sends the stop again
-page-hush-clearing = Hushed while the air clears.
+page-hush-clearing = Sirens and calls are hushed while the air clears.
 page-link-over = This alarm has ended, or the link is not valid.
 page-wrong-key = That key does nothing. The alarm is not acknowledged.
 page-by-link = { $name } (by link)
@@ -438,7 +438,6 @@ page-mark-learn = A mark alone changes nothing. To learn from a false alarm, run
 
 ## The pages: the live page's other buttons
 
-page-address = Address for the emergency call: { $address }
 page-close = Close this incident
 page-close-hint = The sirens stop and everyone is told. If danger is still reported, a new alarm starts.
 page-close-confirm = Close it now
@@ -473,11 +472,10 @@ page-incident = Full record
 page-earlier = Earlier
 page-latest = Back to the latest
 page-logbook = Logbook
-page-invite = Add a phone
 page-said-calibrated = Calibrated: that reading now counts as clean air.
 page-said-not-calibrated = Not calibrated. The sensor must be warmed up, reporting, and in clean air.
 page-said-not-snoozed = Nothing was done: that room cannot be snoozed now.
-page-said-not-reset = Nothing was done: it cannot be reset during this alarm.
+page-said-not-reset = Nothing was done: it cannot be reset while the danger lasts.
 page-said-not-tested = { refused-test }
 page-said-not-marked = { refused-mark }
 page-said-not-closed = { page-refused-changed }

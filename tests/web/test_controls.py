@@ -76,6 +76,19 @@ def test_an_action_waits_on_the_page_for_its_reset(home, household, sirens):
     assert valve.orders[-1] == "on" and "Reset</button>" not in household.get().text
 
 
+def test_a_neighbour_cannot_hush_snooze_or_reset(home, household, sirens):
+    valve = Action(home, sirens)
+    neighbour = home.add_contact("Flat 13", "+12025550144", can_hush=False)
+    presses = [household.target("Snooze for 1 h")]
+    home.kitchen.smoulders()
+    presses += [household.target("Hush"), household.target("Reset")]
+    household.post("/who", data={"contact": neighbour.id})
+
+    assert not household.target("Hush") and not household.target("Reset")
+    assert all("not allowed" in household.post(press).text for press in presses)
+    assert home.siren.is_on and valve.engaged
+
+
 def test_a_test_shows_what_came_of_it(home, household, sirens):
     def results():
         home.server.wait(10)

@@ -163,7 +163,7 @@ def test_a_tablet_that_chose_to_sound_does_so_until_the_hush(home, signed_in):
     assert page.evaluate("beeps.loop")
     page.get_by_role("button", name="Hush").click()
     expect(page.get_by_role("button", name="Extend the hush")).to_be_visible()
-    expect(page.locator("#hush-end")).to_contain_text("Hushed until")
+    expect(page.locator("#sirens")).to_contain_text("hushed until")
     assert page.evaluate("!beeps")
 
 

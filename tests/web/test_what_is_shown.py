@@ -101,7 +101,7 @@ def test_a_siren_that_refuses_off_is_not_called_hushed(home, household, sirens):
     home.kitchen.smoulders()
     sirens.answer(500)
     page = household.presses("hush", home).text
-    assert "Landing did not confirm" in page and "are hushed" not in page and "Hushed until" not in page
+    assert "Landing did not confirm" in page and "are hushed" not in page and "Extend" not in page
 
     sirens.mend()
     home.server.wait(15)
