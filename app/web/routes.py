@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 
 from app.incidents.answers import Action
-from app.messages import message
+from app.messages import Text, message
 from app.runtime import marking
 from app.runtime.service import Service
 from app.web import buttons, controls, history, overview, sign_in, timeline
@@ -102,7 +102,7 @@ async def _one_home(
         "home.html",
         language=language,
         home=home,
-        said=message(f"page-said-{said}") if said else buttons.refusal(home, refused, viewer.contact),
+        said=_outcome(home, viewer, refused, said),
         view=view,
         during=during,
         address=address(),
@@ -116,6 +116,13 @@ async def _one_home(
         is_admin=controls.is_admin(viewer),
         alarms_elsewhere=0 if viewer.home_id else _alarms(service) - bool(home.alarm),
     )
+
+
+def _outcome(home: HomeStatus, viewer: Viewer, refused: Action | None, said: controls.Said | None) -> Text:
+    if said:
+        return message(f"page-said-{said}")
+    noted = not refused and home.alarm and viewer.contact and viewer.contact.id in home.alarm.seen_by
+    return message("answer-noted", home=home.name) if noted else buttons.refusal(home, refused)
 
 
 def _charted(home: HomeStatus, chosen: int | None) -> RoomStatus | None:

@@ -49,6 +49,8 @@ class AlarmStatus:
     opened_at: float
     age: float
     acknowledged_by: Text | None
+    seen_by: frozenset[int]
+    """The contacts who answered, but whose answer stops nothing."""
     hushed_for: float | None
     hushed_until: float | None
     over_limit: bool
@@ -116,6 +118,7 @@ def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
         incident.opened_at,
         now.monotonic - incident.opened_monotonic,
         incident.acknowledged_by,
+        frozenset(incident.seen_by),
         None if incident.hush_due is None else incident.hush_due - now.monotonic,
         None if incident.hush_due is None else now.to_wall(incident.hush_due),
         any(room.over_limit for room in incident.rooms.values()),
