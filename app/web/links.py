@@ -111,7 +111,7 @@ async def _page(
         outcome = buttons.refusal(status, refused, by) if said in ("", status.sirens) else said
         if not outcome and by.id in home.incident.seen_by:
             outcome = message("answer-noted", home=home.name)
-        return {"home": status, "said": outcome, "street": home.address, "can_hush": by.can_hush}
+        return {"home": status, "said": outcome, "can_hush": by.can_hush}
 
     home_id = _home_of(service, link)
     shown = await service.commit_loop.run(home_id, describe, every_node=True) if home_id else None
