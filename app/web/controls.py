@@ -122,7 +122,7 @@ async def mark(
         if service.store.problem:
             raise StorageError(service.store.problem)
         if (await service.store.read(setup.get, incidents, incident))["home_id"] != home:
-            raise setup.NotFoundError
+            raise setup.NotFoundError(incidents, incident)
         await marking.mark(service.commit_loop, incident, was, None, viewer.name)
 
     then = f"?show=alarms&older={older}#alarms"
