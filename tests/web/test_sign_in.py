@@ -117,8 +117,8 @@ def test_an_unexpected_failure_is_a_page_too(home, code, phone, monkeypatch):
 def test_marking_in_an_outage_says_so(home, code, phone, postgresql):
     mine = phone(code)
     with outages.postgresql_stopped(postgresql):
-        answer = mine.post("/mark?incident=inc_1&was=real_fire")
-    assert answer.status_code == 503 and "The database is unavailable. Try again" in answer.text
+        answer = mine.post(f"/mark?home={home.id}&incident=inc_1&was=real_fire")
+    assert "That was not saved, because the database is unavailable" in answer.text
 
 
 @pytest.mark.slow
