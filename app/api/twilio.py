@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import Annotated
 from urllib.parse import parse_qsl
-from xml.sax.saxutils import escape
 
 from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 
@@ -12,7 +11,7 @@ from app.channels import twilio_results
 from app.domain.delivery import Reply
 from app.incidents import results
 from app.incidents.reply_words import KEYS
-from app.messages import ENGLISH, render
+from app.messages import ENGLISH, render, voice
 from app.runtime import replies
 from app.storage.setup import NotFoundError
 from app.web.dependencies import Running
@@ -57,9 +56,13 @@ async def take_reply(service: Running, form: Form) -> TwiML:
 @router.post("/key", summary="Take a key pressed during an alarm call")
 async def take_key(service: Running, form: Form, link: str) -> TwiML:
     """A key answers the alarm as the call described it."""
+    from twilio.twiml.voice_response import VoiceResponse
+
     language = contact.language if (contact := holder(service, link)) else ENGLISH
     speech = await follow(service, link, KEYS.get(form.get("Digits", "")), "key press") or OVER
-    return TwiML(f"<Response><Say>{escape(render(speech, language))}</Say></Response>")
+    response = VoiceResponse()
+    response.say(render(speech, language), **voice(language))
+    return TwiML(response.to_xml(xml_declaration=False))
 
 
 @router.post("/status", summary="Take the status of a text or a call")

@@ -22,5 +22,7 @@ def compose(
 ) -> str:
     """Word a text with every way to answer it. They are worth a second segment, so nothing is cut."""
     code = "text-answerable" if can_hush else "text-answerable-no-hush"
-    body = render(message(code, text=text) if answerable else text, language).translate(_PLAIN)
+    body = render(message(code, text=text) if answerable else text, language)
+    if set(plain := body.translate(_PLAIN)) <= GSM7 | GSM7_DOUBLE:
+        body = plain
     return f"{body} {link}" if link else body

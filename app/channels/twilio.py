@@ -15,7 +15,7 @@ from twilio.twiml.voice_response import VoiceResponse
 from app.channels import twilio_results
 from app.channels.segments import compose
 from app.domain.delivery import Delivery, Reply, SendResult
-from app.messages import message, render
+from app.messages import message, render, voice
 from app.settings import Settings
 
 TIMEOUT_S = 10.0
@@ -115,7 +115,8 @@ class Twilio:
         if self._public and delivery.link:  # Twilio can report a key press only to a public address.
             speaker = response.gather(num_digits=1, action=f"{self._public}/twilio/key?link={delivery.link}")
             prompt = "call-answer-by-key" if delivery.can_hush else "call-answer-by-key-no-hush"
-        speaker.say(render(message(prompt, text=delivery.text), delivery.language), loop=3)
+        words = render(message(prompt, text=delivery.text), delivery.language)
+        speaker.say(words, loop=3, **voice(delivery.language))
         return str(response)
 
 

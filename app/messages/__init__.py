@@ -57,8 +57,17 @@ def render(text: Text, language: str = ENGLISH) -> str:
     if isinstance(text, str):
         return text
     if text.code == "sentences" and isinstance(parts := text.params["parts"], list):
-        return " ".join(render(part, language) for part in parts)
+        return _format("sentence-separator", language).join(render(part, language) for part in parts)
     return _format(text.code, language, *[(name, _argument(v, language)) for name, v in text.params.items()])
+
+
+def voice(language: str) -> dict[str, str]:
+    """Give the attributes with which Twilio's `<Say>` speaks a language.
+
+    >>> voice("de")
+    {'language': 'de-DE', 'voice': 'Polly.Marlene'}
+    """
+    return {name: value for name in ("language", "voice") if (value := _format(f"call-{name}", language))}
 
 
 def _argument(value: Text | float | list[Text], language: str) -> str | int:

@@ -2,6 +2,11 @@
 
 list = { $first } and { $last }
 list-separator = { ", " }
+sentence-separator = { " " }
+
+# The `language` and `voice` of Twilio's <Say>. Empty ones leave the choice to the Twilio account.
+call-language = { "" }
+call-voice = { "" }
 
 ## Hazards. Each has a name, a heading and advice.
 
