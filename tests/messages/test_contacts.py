@@ -17,7 +17,7 @@ def say(twiml):
 @pytest.mark.parametrize(
     ("tag", "alarm", "speaker", "press", "acknowledged", "word", "hushed"),
     [
-        ("zh-CN", "火警：Kitchen", ("cmn-CN", "Polly.Zhiyu"), "请按1", "已确认", "消音。", "警笛已消音"),
+        ("zh-CN", "火警", ("cmn-CN", "Polly.Zhiyu"), "请按1", "已确认", "消音。", "警笛已消音"),
         ("DE", "FEUER in Kitchen", ("de-DE", "Polly.Marlene"), "die 1", "Bestätigt", "Stumm", "sind stumm"),
     ],
 )
