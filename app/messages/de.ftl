@@ -163,7 +163,7 @@ siren-removed = { $name } wurde geändert oder entfernt.
 test-reminder = Hearthwatch ({ $home }) wurde seit mindestens { $days ->
     [one] einem Tag
    *[other] { $days } Tagen
-    } nicht getestet. Drücken Sie Test auf der Live-Seite und die Prüftaste an jedem Melder.
+    } nicht getestet. Starten Sie den Test auf der Live-Seite und drücken Sie die Prüftaste an jedem Melder.
 event-self-test = { $room }: Der Melder hat einen eigenen Test gemeldet.
 event-sound-check = Der geplante Probealarm hat begonnen.
 event-sound-check-missed = Der geplante Probealarm fiel aus, wegen eines Alarms, eines gestoppten Servers oder einer verstellten Uhr.
@@ -287,7 +287,7 @@ event-outdated = Eine Antwort von { $who } galt einem früheren Alarm und änder
 event-reply-opt-out = { $name } schrieb { $body }. Das sperrt alle weiteren SMS.
 event-reply-ignored = { $name } schrieb { $body }. Das ändert nichts.
 event-reply-ambiguous = { $name } schrieb { $body } und wurde gefragt, für welches Zuhause.
-event-test = Ein Admin hat einen Test gestartet.
+event-test = Ein Test wurde von Hand gestartet.
 event-recovery = Behoben: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Als Fehlalarm markiert
@@ -354,11 +354,14 @@ page-acknowledge-hint = Stoppt die Anrufe, nicht die Sirenen
 page-acknowledged = Bestätigt
 page-acknowledged-by = durch { $who }
 page-hush = Stummschalten
+page-hush-extend = Länger stumm
+page-hush-extend-hint = Ab jetzt 10 Minuten
+page-hush-until = Sirenen und Anrufe sind bis { $time } stumm, außer es wird schlimmer.
 page-began = Beginn vor { $span }, am { $time }
 page-hush-dangerous = Nicht bei gefährlichen Werten
 page-hush-hint = Stoppt die Sirenen für 10 Minuten
 page-hush-again = Sendet das Ausschalten erneut
-page-hush-clearing = Bis die Luft sauber ist
+page-hush-clearing = Sirenen und Anrufe sind stumm, während die Luft aufklart.
 page-link-over = Dieser Alarm ist beendet, oder der Link ist ungültig.
 page-wrong-key = Diese Taste bewirkt nichts. Der Alarm ist nicht bestätigt.
 page-by-link = { $name } (per Link)
@@ -385,7 +388,7 @@ page-show-code = Code anzeigen
 
 page-who = Wer nutzt dieses Gerät?
 page-who-hint = Die anderen sehen diesen Namen, wenn Sie einen Alarm bestätigen oder stummschalten.
-page-who-name = Oder geben Sie ihm einen Namen, etwa Tablet im Flur
+page-who-name = Geben Sie ihm einen Namen, etwa Tablet im Flur
 page-who-save = Namen speichern
 page-who-skip = Nicht jetzt
 page-who-unknown = Diese Person ist kein Kontakt dieses Zuhauses mehr. Wählen Sie neu.
@@ -448,6 +451,50 @@ page-mark-learn = Die Markierung allein ändert nichts. Um aus einem Fehlalarm z
 
 ## The pages: the live page's other buttons
 
+page-close = Diesen Vorfall beenden
+page-close-hint = Die Sirenen stoppen, und alle werden benachrichtigt. Wird weiter Gefahr gemeldet, beginnt ein neuer Alarm.
+page-close-confirm = Jetzt beenden
+page-sound = Alarmton auf diesem Gerät
+page-sound-blocked = Tippen Sie hier, um Ton zu erlauben. Bis dahin hält der Browser diese Seite stumm.
+page-sound-hint = Lassen Sie diese Seite offen, den Bildschirm an und den Ton laut.
+page-snooze = { $hours } Std. pausieren
+page-snooze-hint = Eine Pause ist für erwarteten Rauch. Hitze, Kohlenmonoxid, Gas und dichter Rauch lösen weiter Alarm aus.
+page-snooze-end = Pause beenden
+page-snoozed = { $room } ist bis { $time } pausiert.
+page-engaged = Durch einen Alarm geschaltet, wartet auf das Zurücksetzen
+page-reset = Zurücksetzen
+page-reset-hint = Erst zurücksetzen, wenn die Ursache gefunden und beseitigt ist.
+page-upkeep = Tests und Wartung
+page-test = Sirenen und Telefone testen
+page-test-hint = Jede Sirene ertönt 3 Sekunden, und jeder Kontakt erhält eine Nachricht.
+page-test-results = Der Test vom { $time }
+page-test-status = { $status ->
+    [delivered] Bestätigt
+    [sent] Gesendet, aber nicht bestätigt
+    [failed] Fehlgeschlagen
+    [not_set_up] Nicht eingerichtet
+    [cancelled] Nicht gesendet
+   *[pending] Noch nicht angekommen
+    }
+page-last-tested = Zuletzt getestet
+page-never-tested = Nie
+page-clean-air = { $room } kalibrieren
+page-clean-air-hint = Lüften Sie zuerst. Was der Sensor jetzt misst, gilt dann als saubere Luft.
+page-past-alarms = Frühere Alarme
+page-incident = Ganzes Protokoll
+page-earlier = Früher
+page-latest = Zurück zum Neuesten
+page-logbook = Betriebsbuch
+page-said-calibrated = Kalibriert: Dieser Messwert gilt jetzt als saubere Luft.
+page-said-not-calibrated = Nicht kalibriert. Der Sensor muss aufgewärmt sein, sich melden und in sauberer Luft stehen.
+page-said-not-snoozed = Nicht ausgeführt: Dieser Raum lässt sich jetzt nicht pausieren.
+page-said-not-reset = Nicht ausgeführt: Solange die Gefahr besteht, ist kein Zurücksetzen möglich.
+page-said-not-tested = { refused-test }
+page-said-not-marked = { refused-mark }
+page-said-not-closed = { page-refused-changed }
+page-said-not-allowed = Nicht ausgeführt: Dieses Telefon darf das nicht.
+page-said-no-database = Nicht gespeichert, weil die Datenbank nicht verfügbar ist. Versuchen Sie es später erneut.
+event-calibrated = { $room } wurde durch { $who } an sauberer Luft kalibriert.
 
 ## The pages: charts and values
 
@@ -495,6 +542,39 @@ page-script-no-range = Keine Messwerte; { $lines }
 
 ## The logbook
 
+event-trouble-removed = Das Betroffene wurde entfernt oder ersetzt: { $trouble }.
+logbook-title = Betriebsbuch
+logbook-period = Vom { $since } bis { $until }
+logbook-open-since = Begann am { $since } und ist nicht beendet.
+logbook-zone = Die Zeiten gelten in der Zone { $zone }.
+logbook-server-zone = Die Zeiten gelten in der Zone des Servers.
+logbook-since = Von
+logbook-until = Bis
+logbook-show = Anzeigen
+logbook-download = CSV herunterladen
+logbook-incidents = Vorfälle
+logbook-troubles = Störungen
+logbook-tests = Tests
+logbook-none = Keine.
+logbook-open = Noch nicht beendet.
+logbook-mended = Behoben.
+logbook-not-mended = Nicht behoben.
+logbook-removed = Entfernt oder ersetzt.
+logbook-result = { $status ->
+    [delivered] Angekommen.
+    [sent] Gesendet, aber nicht bestätigt.
+    [failed] FEHLGESCHLAGEN.
+    [not_set_up] NICHT GESENDET.
+    [cancelled] Abgebrochen.
+   *[pending] Wird noch versucht.
+} { $detail }
+logbook-reference = Von Hearthwatch erfasst als { $id }.
+logbook-range = { $low } bis { $high } { $unit }
+logbook-curves-key = Die gestrichelte Linie ist der Beginn des Alarms.
+logbook-no-curves = Keine Kurven: Für diesen Raum sind keine Messwerte gespeichert.
+logbook-not-found = Diesen Eintrag gibt es in keinem Zuhause, für das Sie angemeldet sind.
+logbook-bad-period = Wählen Sie zwei Tage, den früheren zuerst.
+logbook-unavailable = Das Betriebsbuch fehlt, bis die Datenbank wieder läuft.
 
 ## The pages: times
 

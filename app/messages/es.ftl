@@ -287,7 +287,7 @@ event-outdated = Una respuesta de { $who } era a una alarma anterior y no cambia
 event-reply-opt-out = { $name } escribió { $body }, lo que bloquea todos los SMS posteriores.
 event-reply-ignored = { $name } escribió { $body }, lo que no cambia nada.
 event-reply-ambiguous = { $name } escribió { $body } y se le preguntó por qué vivienda era.
-event-test = Un administrador inició una prueba.
+event-test = Se inició una prueba a mano.
 event-recovery = Resuelto: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marcada como falsa alarma
@@ -354,11 +354,14 @@ page-acknowledge-hint = Detiene las llamadas, no las sirenas
 page-acknowledged = Confirmada
 page-acknowledged-by = por { $who }
 page-hush = Silenciar
+page-hush-extend = Prolongar el silencio
+page-hush-extend-hint = 10 minutos desde ahora
+page-hush-until = Sirenas y llamadas silenciadas hasta: { $time }, salvo que empeore.
 page-began = Empezó hace { $span }, el { $time }
 page-hush-dangerous = No mientras el nivel sea peligroso
 page-hush-hint = Detiene las sirenas 10 minutos
 page-hush-again = Repite la orden de parar
-page-hush-clearing = Mientras se despeja el aire
+page-hush-clearing = Sirenas y llamadas silenciadas mientras se despeja el aire.
 page-link-over = Esta alarma ha terminado o el enlace no es válido.
 page-wrong-key = Esa tecla no hace nada. La alarma no está confirmada.
 page-by-link = { $name } (por enlace)
@@ -385,7 +388,7 @@ page-show-code = Mostrar el código
 
 page-who = ¿Quién usa este dispositivo?
 page-who-hint = Los demás ven este nombre cuando usted confirma o silencia una alarma.
-page-who-name = O póngale un nombre, como Tableta del pasillo
+page-who-name = Póngale un nombre, como Tableta del pasillo
 page-who-save = Guardar el nombre
 page-who-skip = Ahora no
 page-who-unknown = Esa persona ya no es un contacto de esta vivienda. Elija de nuevo.
@@ -448,6 +451,50 @@ page-mark-learn = La marca sola no cambia nada. Para aprender de una falsa alarm
 
 ## The pages: the live page's other buttons
 
+page-close = Cerrar este incidente
+page-close-hint = Las sirenas paran y se avisa a todos. Si se sigue detectando peligro, empieza otra alarma.
+page-close-confirm = Cerrarlo ahora
+page-sound = Hacer sonar las alarmas en este dispositivo
+page-sound-blocked = Toque aquí para permitir el sonido. Hasta entonces, el navegador silencia esta página.
+page-sound-hint = Deje esta página abierta, la pantalla encendida y el volumen alto.
+page-snooze = Pausar { $hours } h
+page-snooze-hint = La pausa es para humo previsto. El calor, el monóxido de carbono, el gas y el humo denso siguen dando la alarma.
+page-snooze-end = Terminar la pausa
+page-snoozed = { $room } está en pausa hasta: { $time }.
+page-engaged = Accionado por una alarma, pendiente de rearme
+page-reset = Rearmar
+page-reset-hint = Rearme solo cuando se haya encontrado y eliminado la causa.
+page-upkeep = Pruebas y mantenimiento
+page-test = Probar sirenas y teléfonos
+page-test-hint = Cada sirena suena 3 segundos y cada contacto recibe un mensaje.
+page-test-results = La prueba del { $time }
+page-test-status = { $status ->
+    [delivered] Confirmado
+    [sent] Enviado, sin confirmar
+    [failed] Falló
+    [not_set_up] Sin configurar
+    [cancelled] No enviado
+   *[pending] Aún no ha llegado
+    }
+page-last-tested = Última prueba
+page-never-tested = Nunca
+page-clean-air = Calibrar { $room }
+page-clean-air-hint = Ventile antes. Lo que marque ahora el sensor contará como aire limpio.
+page-past-alarms = Alarmas anteriores
+page-incident = Registro completo
+page-earlier = Anterior
+page-latest = Volver a lo último
+page-logbook = Libro de registro
+page-said-calibrated = Calibrado: esa lectura cuenta ahora como aire limpio.
+page-said-not-calibrated = No se ha calibrado. El sensor debe haberse calentado, estar informando y tener aire limpio.
+page-said-not-snoozed = No se ha hecho nada: esa habitación no se puede pausar ahora.
+page-said-not-reset = No se ha hecho nada: no se puede rearmar mientras dure el peligro.
+page-said-not-tested = { refused-test }
+page-said-not-marked = { refused-mark }
+page-said-not-closed = { page-refused-changed }
+page-said-not-allowed = No se ha hecho nada: este teléfono no tiene permiso para eso.
+page-said-no-database = No se ha guardado porque la base de datos no está disponible. Inténtelo más tarde.
+event-calibrated = { CAPITAL($who) } calibró { $room } con aire limpio.
 
 ## The pages: charts and values
 
@@ -495,6 +542,39 @@ page-script-no-range = Sin lecturas; { $lines }
 
 ## The logbook
 
+event-trouble-removed = Se ha eliminado o sustituido lo afectado: { $trouble }.
+logbook-title = Libro de registro
+logbook-period = Del { $since } al { $until }
+logbook-open-since = Empezó el { $since } y no ha terminado.
+logbook-zone = Las horas son de la zona { $zone }.
+logbook-server-zone = Las horas son de la zona del servidor.
+logbook-since = Desde
+logbook-until = Hasta
+logbook-show = Mostrar
+logbook-download = Descargar CSV
+logbook-incidents = Incidentes
+logbook-troubles = Averías
+logbook-tests = Pruebas
+logbook-none = Nada.
+logbook-open = No ha terminado.
+logbook-mended = Resuelta.
+logbook-not-mended = Sin resolver.
+logbook-removed = Eliminado o sustituido.
+logbook-result = { $status ->
+    [delivered] Llegó.
+    [sent] Enviado, sin confirmar.
+    [failed] FALLÓ.
+    [not_set_up] NO ENVIADO.
+    [cancelled] Cancelado.
+   *[pending] Se sigue intentando.
+} { $detail }
+logbook-reference = Registrado por Hearthwatch como { $id }.
+logbook-range = De { $low } a { $high } { $unit }
+logbook-curves-key = La línea discontinua es el inicio de la alarma.
+logbook-no-curves = No hay curvas: no hay mediciones guardadas de esta habitación.
+logbook-not-found = Ese registro no existe en ninguna vivienda en la que tenga sesión.
+logbook-bad-period = Elija dos fechas, primero la más antigua.
+logbook-unavailable = El libro de registro no está disponible hasta que vuelva la base de datos.
 
 ## The pages: times
 

@@ -287,7 +287,7 @@ event-outdated = { CAPITAL($who) } a répondu à une alarme précédente, ce qui
 event-reply-opt-out = { $name } a écrit { $body }, ce qui bloque tous les SMS suivants.
 event-reply-ignored = { $name } a écrit { $body }, ce qui ne change rien.
 event-reply-ambiguous = { $name } a écrit { $body } et doit préciser le logement.
-event-test = Un administrateur a lancé un test.
+event-test = Un test a été lancé à la main.
 event-recovery = Résolu : { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marquée comme fausse alarme
@@ -354,11 +354,14 @@ page-acknowledge-hint = Arrête les appels, pas les sirènes
 page-acknowledged = Confirmée
 page-acknowledged-by = par { $who }
 page-hush = Silence
+page-hush-extend = Prolonger le silence
+page-hush-extend-hint = 10 minutes à partir de maintenant
+page-hush-until = Sirènes et appels en silence jusqu'à { $time }, sauf aggravation.
 page-began = Début il y a { $span }, le { $time }
 page-hush-dangerous = Pas tant que le niveau est dangereux
 page-hush-hint = Arrête les sirènes 10 minutes
 page-hush-again = Renvoie l'ordre d'arrêt
-page-hush-clearing = Le temps que l'air s'assainisse
+page-hush-clearing = Sirènes et appels en silence le temps que l'air s'assainisse.
 page-link-over = Cette alarme est terminée, ou le lien n'est pas valide.
 page-wrong-key = Cette touche ne fait rien. L'alarme n'est pas confirmée.
 page-by-link = { $name } (par lien)
@@ -385,7 +388,7 @@ page-show-code = Afficher le code
 
 page-who = Qui utilise cet appareil ?
 page-who-hint = Les autres voient ce nom quand vous confirmez ou faites taire une alarme.
-page-who-name = Ou donnez-lui un nom, comme Tablette de l'entrée
+page-who-name = Donnez-lui un nom, comme Tablette de l'entrée
 page-who-save = Enregistrer le nom
 page-who-skip = Plus tard
 page-who-unknown = Cette personne n'est plus un contact de ce logement. Choisissez à nouveau.
@@ -448,6 +451,50 @@ page-mark-learn = Une marque seule ne change rien. Pour apprendre d'une fausse a
 
 ## The pages: the live page's other buttons
 
+page-close = Clore cet incident
+page-close-hint = Les sirènes s'arrêtent et tout le monde est prévenu. Si un danger est encore signalé, une nouvelle alarme démarre.
+page-close-confirm = Clore maintenant
+page-sound = Faire sonner les alarmes sur cet appareil
+page-sound-blocked = Touchez ici pour autoriser le son. D'ici là, le navigateur garde cette page muette.
+page-sound-hint = Gardez cette page ouverte, l'écran allumé et le volume fort.
+page-snooze = Pause de { $hours } h
+page-snooze-hint = La pause sert pour une fumée attendue. La chaleur, le monoxyde de carbone, le gaz et une fumée épaisse déclenchent toujours l'alarme.
+page-snooze-end = Terminer la pause
+page-snoozed = { $room } est en pause jusqu'à { $time }.
+page-engaged = Actionné par une alarme, en attente de réarmement
+page-reset = Réarmer
+page-reset-hint = Ne réarmez qu'une fois la cause trouvée et le danger écarté.
+page-upkeep = Tests et entretien
+page-test = Tester sirènes et téléphones
+page-test-hint = Chaque sirène sonne 3 secondes, et chaque contact reçoit un message.
+page-test-results = Le test du { $time }
+page-test-status = { $status ->
+    [delivered] Confirmé
+    [sent] Envoyé, non confirmé
+    [failed] Échec
+    [not_set_up] Non configuré
+    [cancelled] Non envoyé
+   *[pending] Pas encore arrivé
+    }
+page-last-tested = Dernier test
+page-never-tested = Jamais
+page-clean-air = Étalonner { $room }
+page-clean-air-hint = Aérez d'abord. Ce que le capteur mesure maintenant comptera comme de l'air pur.
+page-past-alarms = Alarmes passées
+page-incident = Rapport complet
+page-earlier = Plus ancien
+page-latest = Revenir au plus récent
+page-logbook = Registre
+page-said-calibrated = Étalonné : cette mesure compte désormais comme de l'air pur.
+page-said-not-calibrated = Non étalonné. Le capteur doit être préchauffé, transmettre et se trouver à l'air pur.
+page-said-not-snoozed = Rien n'a été fait : cette pièce ne peut pas être mise en pause maintenant.
+page-said-not-reset = Rien n'a été fait : pas de réarmement tant que le danger dure.
+page-said-not-tested = { refused-test }
+page-said-not-marked = { refused-mark }
+page-said-not-closed = { page-refused-changed }
+page-said-not-allowed = Rien n'a été fait : ce téléphone n'y est pas autorisé.
+page-said-no-database = Non enregistré, car la base de données est indisponible. Réessayez plus tard.
+event-calibrated = { CAPITAL($who) } a étalonné { $room } à l'air pur.
 
 ## The pages: charts and values
 
@@ -495,6 +542,39 @@ page-script-no-range = Aucune mesure ; { $lines }
 
 ## The logbook
 
+event-trouble-removed = L'élément concerné a été retiré ou remplacé : { $trouble }.
+logbook-title = Registre
+logbook-period = Du { $since } au { $until }
+logbook-open-since = Commencé le { $since }, toujours en cours.
+logbook-zone = Les heures sont celles du fuseau { $zone }.
+logbook-server-zone = Les heures sont celles du fuseau du serveur.
+logbook-since = Du
+logbook-until = Au
+logbook-show = Afficher
+logbook-download = Télécharger le CSV
+logbook-incidents = Incidents
+logbook-troubles = Dérangements
+logbook-tests = Tests
+logbook-none = Aucun.
+logbook-open = Toujours en cours.
+logbook-mended = Résolu.
+logbook-not-mended = Non résolu.
+logbook-removed = Retiré ou remplacé.
+logbook-result = { $status ->
+    [delivered] Arrivé.
+    [sent] Envoyé, non confirmé.
+    [failed] ÉCHEC.
+    [not_set_up] NON ENVOYÉ.
+    [cancelled] Annulé.
+   *[pending] Essais en cours.
+} { $detail }
+logbook-reference = Enregistré par Hearthwatch sous { $id }.
+logbook-range = De { $low } à { $high } { $unit }
+logbook-curves-key = La ligne en tirets marque le début de l'alarme.
+logbook-no-curves = Pas de courbes : aucune mesure n'est conservée pour cette pièce.
+logbook-not-found = Cette entrée n'existe dans aucun logement auquel vous avez accès.
+logbook-bad-period = Choisissez deux dates, la plus ancienne en premier.
+logbook-unavailable = Le registre est indisponible jusqu'au retour de la base de données.
 
 ## The pages: times
 

@@ -283,7 +283,7 @@ event-outdated = { $who }的回复针对的是之前的警报，不起作用。
 event-reply-opt-out = { $name }发来短信{ $body }，此后的短信都将被拦截。
 event-reply-ignored = { $name }发来短信{ $body }，不起作用。
 event-reply-ambiguous = { $name }发来短信{ $body }，已询问是哪处住宅。
-event-test = 管理员发起了测试。
+event-test = 有人手动发起了测试。
 event-recovery = 以下问题已消除：{ $trouble }。
 event-marked = { $who }{ $was ->
     [false_alarm] 将其标记为误报
@@ -350,11 +350,14 @@ page-acknowledge-hint = 停止电话，警笛不停
 page-acknowledged = 已确认
 page-acknowledged-by = 操作人：{ $who }
 page-hush = 消音
+page-hush-extend = 延长消音
+page-hush-extend-hint = 从现在起10分钟
+page-hush-until = 警笛和电话暂停至{ $time }，险情加重则提前恢复。
 page-began = { $span }前开始（{ $time }）
 page-hush-dangerous = 处于危险水平时不可用
 page-hush-hint = 警笛暂停10分钟
 page-hush-again = 再次发送停止指令
-page-hush-clearing = 在空气恢复期间
+page-hush-clearing = 空气恢复期间，警笛和电话暂停。
 page-link-over = 该警报已结束，或链接无效。
 page-wrong-key = 该按键无效。警报尚未确认。
 page-by-link = { $name }（通过链接）
@@ -381,7 +384,7 @@ page-show-code = 显示登录码
 
 page-who = 谁在使用此设备？
 page-who-hint = 您确认警报或消音时，其他人会看到这个名字。
-page-who-name = 或为它起个名字，例如“门厅平板”
+page-who-name = 为它起个名字，例如“门厅平板”
 page-who-save = 保存名字
 page-who-skip = 暂不设置
 page-who-unknown = 此人已不是该住宅的联系人。请重新选择。
@@ -441,6 +444,50 @@ page-mark-learn = 仅作标记不会改变任何行为。要从误报中学习�
 
 ## The pages: the live page's other buttons
 
+page-close = 关闭此事件
+page-close-hint = 警笛将停止，并通知所有人。如果仍报告有危险，会再次报警。
+page-close-confirm = 立即关闭
+page-sound = 在此设备上鸣响警报
+page-sound-blocked = 点按此处以允许声音。在此之前，浏览器会使本页面静音。
+page-sound-hint = 请保持本页面打开、屏幕常亮并调高音量。
+page-snooze = 暂缓{ $hours }小时
+page-snooze-hint = 暂缓适用于预料之中的烟雾。高温、一氧化碳、燃气和浓烟仍会触发警报。
+page-snooze-end = 结束暂缓
+page-snoozed = { $room }的烟雾报警暂缓至{ $time }。
+page-engaged = 已由警报联动，等待复位
+page-reset = 复位
+page-reset-hint = 查明原因并排除危险后才可复位。
+page-upkeep = 测试与维护
+page-test = 测试警笛和手机
+page-test-hint = 每个警笛鸣响3秒，每位联系人收到一条消息。
+page-test-results = { $time }的测试
+page-test-status = { $status ->
+    [delivered] 已确认
+    [sent] 已发送，未确认
+    [failed] 失败
+    [not_set_up] 未配置
+    [cancelled] 未发送
+   *[pending] 尚未送达
+    }
+page-last-tested = 上次测试
+page-never-tested = 从未
+page-clean-air = 校准{ $room }
+page-clean-air-hint = 请先通风。传感器此刻的读数将被视为洁净空气。
+page-past-alarms = 历史警报
+page-incident = 完整记录
+page-earlier = 更早
+page-latest = 回到最新
+page-logbook = 日志
+page-said-calibrated = 已校准：该读数现被视为洁净空气。
+page-said-not-calibrated = 未校准。传感器须已预热、正在上报且处于洁净空气中。
+page-said-not-snoozed = 未执行：该房间现在不能暂缓。
+page-said-not-reset = 未执行：险情持续期间不能复位。
+page-said-not-tested = { refused-test }
+page-said-not-marked = { refused-mark }
+page-said-not-closed = { page-refused-changed }
+page-said-not-allowed = 未执行：此手机无权进行该操作。
+page-said-no-database = 数据库不可用，未能保存。请稍后重试。
+event-calibrated = { $who }已在洁净空气中校准{ $room }。
 
 ## The pages: charts and values
 
@@ -488,6 +535,39 @@ page-script-no-range = 没有读数；{ $lines }
 
 ## The logbook
 
+event-trouble-removed = 相关对象已被移除或更换：{ $trouble }。
+logbook-title = 日志
+logbook-period = { $since }至{ $until }
+logbook-open-since = 始于{ $since }，尚未结束。
+logbook-zone = 时间均为{ $zone }时区。
+logbook-server-zone = 时间均为服务器所在时区。
+logbook-since = 从
+logbook-until = 至
+logbook-show = 显示
+logbook-download = 下载CSV
+logbook-incidents = 事件
+logbook-troubles = 故障
+logbook-tests = 测试
+logbook-none = 无。
+logbook-open = 尚未结束。
+logbook-mended = 已修复。
+logbook-not-mended = 未修复。
+logbook-removed = 已移除或更换。
+logbook-result = { $status ->
+    [delivered] 已送达。
+    [sent] 已发送，未确认。
+    [failed] 失败！
+    [not_set_up] 未发送！
+    [cancelled] 已取消。
+   *[pending] 仍在尝试。
+}{ $detail }
+logbook-reference = Hearthwatch记录编号：{ $id }。
+logbook-range = { $low }至{ $high } { $unit }
+logbook-curves-key = 虚线表示警报开始的时刻。
+logbook-no-curves = 没有曲线：该房间没有保存的测量值。
+logbook-not-found = 您已登录的住宅中没有这条记录。
+logbook-bad-period = 请选择两个日期，较早的在前。
+logbook-unavailable = 数据库恢复前无法显示日志。
 
 ## The pages: times
 
