@@ -12,7 +12,7 @@ from app.channels.segments import compose
 from app.demo.twilio_records import Text as Sms
 from app.domain.hazards import HAZARDS
 from app.domain.sensors import SENSORS
-from app.incidents.answers import reply_words
+from app.incidents import reply_words
 from app.incidents.wording import MOST_NAMES
 from app.messages import ENGLISH, LANGUAGES, message, render, sentences, voice
 
@@ -73,6 +73,11 @@ def test_it_has_only_the_codes_and_variables_of_english(language):
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
+def test_it_lacks_no_sentence(language):
+    assert catalogue(ENGLISH).keys() - catalogue(language).keys() == set()
+
+
+@pytest.mark.parametrize("language", TRANSLATIONS)
 def test_it_has_a_voice_and_a_name_for_every_sensor(language):
     assert voice(language).keys() == {"language", "voice"}
     [choice] = catalogue(language)["sensor-name"].value.elements
@@ -83,8 +88,8 @@ def test_it_has_a_voice_and_a_name_for_every_sensor(language):
 @pytest.mark.parametrize(("action", "key"), [("ack", "1"), ("hush", "2")])
 def test_reply_words_are_offered_mean_one_thing_and_opt_nobody_out(language, action, key):
     words = render(message(f"reply-words-{action}"), language).upper().split()
-    assert {reply_words()[word] for word in [*words, key]} == {action}
-    assert not RESERVED & set(words)
+    assert {reply_words.read(word)[0] for word in [*words, key]} == {action}
+    assert not any(reply_words.patterns()[action].fullmatch(word.casefold()) for word in RESERVED)
     for code in ("text-answerable", "answer-unclear", "answer-which-home"):
         offer = render(message(code, text="", home="", number="", action=action), language)
         assert any(word in offer for word in words)

@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import pytest
+import requests
 
 from tests.channels.test_push import Ntfy
 
@@ -42,8 +43,14 @@ def test_an_alarm_reaches_a_contact_in_their_language(
         assert home.siren.is_off and contact.told(hushed)
 
 
+@pytest.mark.parametrize(("asked", "language"), [("nl,fr-CH;q=0.9,en;q=0.8", "fr"), ("nl,*", "en")])
+def test_a_page_is_in_the_first_language_of_the_browsers_that_we_have(home, asked, language):
+    page = requests.get(f"{home.server.url}/a/0", headers={"Accept-Language": asked}, timeout=10)
+    assert f'<html lang="{language}"' in page.text
+
+
 def test_a_language_is_taken_from_its_tag_or_refused(home):
-    assert home.api.call("PATCH", home.owner.path, {"language": "es_MX"})["language"] == "es"
+    assert home.api.call("PATCH", home.owner.path, json={"language": "es_MX"})["language"] == "es"
 
     refusal = home.api.request("PATCH", home.owner.path, json={"language": "tlh"})
     assert refusal.status_code == 422 and "de, en, es, fr, zh" in refusal.text
