@@ -1,15 +1,17 @@
 """Makes training samples for the kits without a smoke meter, by simulating their sensors."""
 
+from array import array
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from ml.datasets.augmentation import Augmentation
 from ml.datasets.instruments import AIR_MONITOR, EXTINCTION, GUIDE_KIT, TRUE_SMOKE, Instrument, lagged, sense
 from ml.datasets.recording import Log, Recording, rows_of
-from ml.datasets.samples import FULL_FIRE, Samples, draw_evenly
+from ml.datasets.samples import FULL_FIRE, Samples, draw_evenly, share_copies
 from ml.features.air import Air
-from ml.features.kits import LEADS, Kit, all_features, kit_of, level
+from ml.features.kits import ALL_FEATURES, LEADS, Kit, all_features, kit_of, level
 from ml.nn.network import Array
 
 COPIES = 60
@@ -25,15 +27,14 @@ HEAT_COPIES = 1500
 def draw_kit_samples(
     kit: Kit, recordings: Sequence[Recording], count: int, random: np.random.Generator
 ) -> Samples:
-    pools = [(each, _own_pool(kit, each, random)) for each in recordings if recording_kit(each) == kit]
+    own = share_copies([each for each in recordings if recording_kit(each) == kit], COPIES // 2)
+    pools = [(each, _own_pool(kit, each, copies, random)) for each, copies in own]
     if kit == "heat":
         return draw_evenly(pools + _heat_pools(random), count, random)
-    for each in recordings:
-        if {"smoke", "humidity"} <= each.log.keys() and recording_kit(each) == "smoke":
-            copies = (_simulated_copy(kit, each, random) for _ in range(COPIES))
-            pools.append(
-                (each, np.array([row for log in copies for row in _few(kit, log, each.label, random)]))
-            )
+    measured = [each for each in recordings if "humidity" in each.log and recording_kit(each) == "smoke"]
+    for each, copies in share_copies(measured, COPIES):
+        logs = (_simulated_copy(kit, each, random) for _ in range(copies))
+        pools.append((each, np.array([row for log in logs for row in _few(kit, log, each.label, random)])))
     return draw_evenly(pools, count, random, FIRE_SHARE[kit])
 
 
@@ -45,18 +46,18 @@ def recording_kit(recording: Recording) -> Kit:
     return "particles-co" if "co" in has and np.nanstd(recording.log["co"]) > 0 else "particles"
 
 
-def _own_pool(kit: Kit, recording: Recording, random: np.random.Generator) -> Array:
+def _own_pool(kit: Kit, recording: Recording, copies: int, random: np.random.Generator) -> Array:
     """Sample a household's own recording, and copies of it with a little more noise."""
     noises = {"temperature": 0.03, "humidity": 0.1, "co": 0.2}
-    rows: list[list[float]] = []
-    for copy in range(COPIES // 2):
+    rows = array("d")  # A quarter of the memory of lists, which tells in a long recording.
+    for copy in range(copies):
         log = {
             name: values + bool(copy) * noises.get(name, 0) * random.normal(0, 1, len(values))
             for name, values in recording.log.items()
             if name != "co" or kit == "particles-co"
         }
-        rows += _asked(kit, log, recording.label)
-    return np.array(rows)
+        rows.extend(chain.from_iterable(_asked(kit, log, recording.label)))
+    return np.frombuffer(rows).reshape(-1, len(ALL_FEATURES))
 
 
 def _simulated_copy(kit: Kit, recording: Recording, random: np.random.Generator) -> Log:

@@ -1,5 +1,6 @@
 """Makes training samples of labelled recordings, and of altered copies of them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from math import ceil
@@ -22,6 +23,8 @@ THICKEST_COOKING = 9.0
 COPIES = 80
 ROWS_COPIED = 100_000
 """A long recording gets fewer copies, to about this many rows."""
+RECORDINGS_COPIED = 50
+"""Past this many fires, or this many others, each gets fewer copies, since no more samples are drawn."""
 SUDDEN_READINGS, SUDDEN_REPEATS = 4, 5
 FIRE_SHARE = 0.34
 OWN_SHARE, ALL_OWN_SHARE = 0.08, 0.25
@@ -63,8 +66,15 @@ def draw_samples(
     recordings: Sequence[Recording], count: int, random: np.random.Generator, read: Reader = smoky_readings
 ) -> Samples:
     """Draw samples for the smoke kit from the recordings and their augmented copies."""
-    with_smoke = (recording for recording in recordings if "smoke" in recording.log)
-    return draw_evenly([(each, _pool(each, random, read)) for each in with_smoke], count, random)
+    with_smoke = share_copies([recording for recording in recordings if "smoke" in recording.log], COPIES)
+    pools = [(each, _pool(each, copies, random, read)) for each, copies in with_smoke]
+    return draw_evenly(pools, count, random)
+
+
+def share_copies(recordings: Sequence[Recording], most: int) -> list[tuple[Recording, int]]:
+    """Give each recording its number of copies, so that the pools do not grow with the recordings."""
+    alike = Counter(each.is_fire for each in recordings)
+    return [(each, min(most, ceil(most * RECORDINGS_COPIED / alike[each.is_fire]))) for each in recordings]
 
 
 def draw_evenly(
@@ -97,13 +107,13 @@ def _is_own(recording: Recording) -> bool:
     return bool(recording.log) and not recording.group
 
 
-def _pool(recording: Recording, random: np.random.Generator, read: Reader) -> Array:
+def _pool(recording: Recording, copies: int, random: np.random.Generator, read: Reader) -> Array:
     recording = recording._replace(
         log={n: column(recording.log, n) for n in ("time", "temperature", "smoke", "co")}
     )
     features = list(read(recording.log, recording.is_fire))
     smoky = len(features)
-    for _ in range(min(COPIES, ROWS_COPIED // len(recording.log["time"]) + 1)):
+    for _ in range(min(copies, ROWS_COPIED // len(recording.log["time"]) + 1)):
         augmentation = some_augmentation(recording.label, random)
         readings = read(augmentation.apply(recording.log, random), recording.is_fire)
         if augmentation.sudden:

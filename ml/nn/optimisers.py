@@ -38,12 +38,13 @@ class Problem(NamedTuple):
         inputs, hidden, outputs = self.shape
         network = Network.from_weights(self.shape, weights)
         activations = network.activations(self.inputs)
-        ones = np.ones((len(activations), 1))
-        slopes = np.hstack([self.inputs, ones])[:, :, None] * (1 - activations**2)[:, None, :]
-        shared = np.hstack([slopes.reshape(len(ones), -1), activations, ones])
+        split, count = (inputs + 1) * hidden, len(activations)
+        shared = np.ones((count, split + hidden + 1))  # Filled in place: it is most of training's memory.
+        slopes = shared[:, :split].reshape(count, inputs + 1, hidden)
+        np.multiply(np.c_[self.inputs, np.ones(count)][:, :, None], (1 - activations**2)[:, None], out=slopes)
+        shared[:, split:-1] = activations
         products, gradients = shared.T @ shared, shared.T @ self.residuals(weights)
 
-        split = (inputs + 1) * hidden
         curvature, gradient = np.zeros((len(weights), len(weights))), np.zeros(len(weights))
         for output in range(outputs):
             scale = np.r_[np.tile(network.output[:-1, output], inputs + 1), np.ones(hidden + 1)]
