@@ -33,10 +33,10 @@ def on_the_server_core():
         os.sched_setaffinity(0, {LOAD_CORE})
 
 
-def seed(url, siren_url, nodes, readings_each=0):
+def seed(url, siren_url, nodes, readings_each=0, every_s=60):
     """Store a home for each node, with a siren and a contact. Node 7's token is `node-7`.
 
-    Readings are simulated, a minute apart and ending now.
+    Readings are simulated, `every_s` apart and ending now.
     """
     database = Database(url)
     migrate(database)
@@ -65,10 +65,11 @@ def seed(url, siren_url, nodes, readings_each=0):
                 WITH RECURSIVE n(seq) AS (SELECT 1 UNION ALL SELECT seq + 1 FROM n WHERE seq < :count)
                 INSERT INTO readings (node_id, seq, temperature, smoke, co, time, received_at, state,
                                       fire_probability)
-                SELECT id, seq, 21.1, 0.1, 0.5, :start + 60 * seq, :start + 60 * seq, 'clear', 0
+                SELECT id, seq, 21.1, 0.1, 0.5, :start + :step * seq, :start + :step * seq, 'clear', 0
                 FROM nodes CROSS JOIN n"""
             connection.execute(
-                text(fill), {"count": readings_each, "start": time.time() - 60 * readings_each}
+                text(fill),
+                {"count": readings_each, "step": every_s, "start": time.time() - every_s * readings_each},
             )
     database.close()
 
