@@ -12,6 +12,7 @@ from app.clock import Moment
 from app.detect.detector import RANGE, Detector
 from app.detect.limits import POWER_ON_C
 from app.detect.rules import LONGEST_SELF_TEST, SHORTEST_WAIT, SLOWEST_PERIOD, overdue_after
+from app.detect.snooze import SMOKE_SIGNS
 from app.detect.state import AlarmLatch
 from app.domain.node import Node
 from app.domain.reading import Identity, Reading
@@ -167,6 +168,19 @@ def rearm(state: NodeState, now: Moment) -> None:
     )
     state.backfill = state.silence_due = None
     _conclude(state, Verdict("unknown", message("alarm-closed")), now)
+
+
+def set_snoozed(state: NodeState, snoozed: bool, now: Moment) -> None:
+    """Start or end a snooze, and have the smoke that stands judged again without waiting for a report."""
+    state.detector.snoozed = snoozed
+    if state.backfill:
+        state.backfill.state.detector.snoozed = snoozed
+    latches = state.detector.latches
+    if any(latch.unconfirmed or latch.jumped for latch in latches.values()):
+        return  # A doubted value must not confirm itself. Its own wait is already running.
+    for name in latches.keys() & SMOKE_SIGNS:
+        # A value that has stood is not taken for a sensor that fell silent.
+        latches[name].stood_for, state.silence_due = 1.0, now.monotonic
 
 
 def restore_alarm(state: NodeState, signs: Iterable[str], reason: Text) -> None:

@@ -8,6 +8,7 @@ from app.api.fields import Body, Name
 from app.api.home_assistant_fields import HomeAssistantSource
 from app.api.mapping_fields import NodeMapping
 from app.api.mqtt_fields import MqttSource
+from app.detect.limits import HEAT_LIMIT, HIGHEST_HEAT_LIMIT
 from app.devices.formats.shelly import is_meter
 from app.domain.sensors import MEASURED, SENSORS, NodeKind
 from app.domain.units import RAW, standard_spelling
@@ -64,6 +65,13 @@ class NodeChange(Body):
     sensitivity: Literal["normal", "kitchen"] = Field(
         "normal", description="`kitchen` is for a node near the hob"
     )
+    heat_limit: float | None = Field(
+        None,
+        ge=HEAT_LIMIT,
+        le=HIGHEST_HEAT_LIMIT,
+        description="For a sauna or stove room, in °C; 57 unless set. Its thermometer must read that high",
+        examples=[None],
+    )
     calibration: dict[CalibratedSensor, SensorCalibration] = Field(
         {}, description="For hobby sensors, and the `scale` of a meter", examples=[{}]
     )
@@ -103,8 +111,8 @@ class NewNode(NodeChange):
         if self.kind == "circuit":
             if missing := [name for name, value in ratings.items() if value is None]:
                 raise ValueError(f"a circuit needs its {' and '.join(missing)}")
-            if self.model or self.warmup_s:
-                raise ValueError("model and warmup_s are for rooms, not circuits")
+            if self.model or self.warmup_s or self.heat_limit:
+                raise ValueError("heat_limit, model and warmup_s are for rooms, not circuits")
             if any(own.top is not None for own in self.calibration.values()):
                 raise ValueError("a circuit's calibration has a `scale` and a `zero`, but no `top`")
         elif any(

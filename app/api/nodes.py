@@ -7,15 +7,16 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.api import editing
 from app.api.access import REFUSED, Id, admin_router, new_token
-from app.api.fields import LastTested, Time
+from app.api.fields import Body, LastTested, Time
 from app.api.node_fields import NewNode, NodeChange
 from app.api.paging import Page, Paging
 from app.clock import Moment
 from app.domain.verdict import State
-from app.incidents import clean_air, routine, troubles
+from app.incidents import clean_air, routine, snooze, troubles
 from app.incidents.home import Home, RefusedError
 from app.messages import message, render
 from app.runtime.readings import hash_token
+from app.runtime.service import Service
 from app.storage.tables import homes, nodes
 from app.web.dependencies import Running
 
@@ -31,7 +32,17 @@ class NodeWithToken(NodeOut):
     token: str = Field(description="Shown only this once", examples=["hw_node_..."])
 
 
-class NodeStatus(BaseModel):
+class NewSnooze(Body):
+    minutes: int = Field(
+        snooze.USUAL_MINUTES, ge=0, le=snooze.LONGEST_MINUTES, strict=True, description="From now. 0 ends it"
+    )
+
+
+class SnoozeOut(BaseModel):
+    snoozed_until: Time | None = Field(None, description="Null unless the room is snoozed")
+
+
+class NodeStatus(SnoozeOut):
     state: State | None = Field(None, description="Null until it has reported", examples=["clear"])
     reason: str | None = Field(None, examples=["No sign of fire or carbon monoxide."])
     fire_probability: float | None = Field(None, examples=[0.0])
@@ -51,8 +62,11 @@ class NodeDetail(NodeStatus, NodeOut):
 
 def _status(home: Home, node_id: int, now: Moment) -> dict[str, Any]:
     problems = troubles.current(home, troubles.key("node", node_id, ""))
-    status: dict[str, Any] = {"problems": [*map(render, problems)]}
-    status["last_tested_at"] = routine.last_tested(home, "node", node_id)
+    status: dict[str, Any] = {
+        "problems": [*map(render, problems)],
+        "last_tested_at": routine.last_tested(home, "node", node_id),
+        "snoozed_until": snooze.ends_at(home, node_id, now),
+    }
     log = home.logs.get(node_id)
     if log and (state := log.state).clock.heard_at is not None:
         status |= {
@@ -116,6 +130,29 @@ async def take_clean_air(service: Running, node_id: Id) -> NodeOut:
     zeros = await service.commit_loop.run(row["home_id"], clean_air.zeros, node_id, every_node=True)
     calibration = {name: own | zeros.get(name, {}) for name, own in row["calibration"].items()}
     return NodeOut(**await editing.change(service, nodes, node_id, calibration=calibration))
+
+
+@router.post("/nodes/{node_id}/snooze", summary="Snooze a room: expect smoke there", responses=REFUSED)
+async def snooze_room(service: Running, node_id: Id, body: NewSnooze) -> SnoozeOut:
+    """Heat, CO, gas, a detector's own yes and the fixed smoke limit stay live. Refused in an alarm there."""
+    return await _snooze(service, node_id, body.minutes)
+
+
+@router.delete("/nodes/{node_id}/snooze", status_code=204, summary="End a room's snooze", responses=REFUSED)
+async def end_snooze(service: Running, node_id: Id) -> None:
+    await _snooze(service, node_id, 0)
+
+
+async def _snooze(service: Service, node_id: int, minutes: int) -> SnoozeOut:
+    """The cache is asked first, so that this works while the database is down."""
+
+    def act(home: Home, now: Moment) -> SnoozeOut:
+        snooze.snooze(home, node_id, minutes, message("who-admin"), now)
+        return SnoozeOut.model_validate({"snoozed_until": snooze.ends_at(home, node_id, now)})
+
+    node = service.commit_loop.homes.nodes.get(node_id)
+    home_id = node.home_id if node else (await editing.get(service, nodes, node_id))["home_id"]
+    return await service.commit_loop.run(home_id, act)
 
 
 @router.post("/nodes/{node_id}/token", summary="Replace a node's token")

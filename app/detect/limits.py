@@ -24,6 +24,10 @@ PARTICLES_CLEAN = 500.0
 
 HEAT_LIMIT = 57.0
 RISE_LIMIT = 8.3 / 60
+HIGHEST_HEAT_LIMIT = 125.0
+"""The most that a DS18B20 reads. It is inside class E of EN 54-5, which is for rooms of up to 110 °C."""
+HOT_ROOM_RISE_LIMIT = 20 / 60
+"""A sauna that reaches 90 °C in half an hour starts at up to half of this."""
 RISE_SUSTAINED_FOR = 30.0
 LONGEST_LEAD = 2.0
 """In °C. It carries a climb across a coarse sensor's steps, yet one jump of any size lapses in 15 s."""
@@ -121,7 +125,10 @@ class HeatLimit(Limit):
     is_certain = False
 
     def __init__(self, limit: float = HEAT_LIMIT) -> None:
-        super().__init__("temperature", limit, steps=(40, 57, 100, 200))
+        steps = tuple(step + limit - HEAT_LIMIT for step in (40, 57, 100, 200))
+        super().__init__("temperature", limit, steps=steps)
+        self._hot_room = limit > HEAT_LIMIT
+        self._rise_limit = HOT_ROOM_RISE_LIMIT if self._hot_room else RISE_LIMIT
 
     def matters(self, signal: Signal) -> bool:
         raw = signal.raw
@@ -131,7 +138,7 @@ class HeatLimit(Limit):
 
     def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
         rise = signal.raw - signal.previous
-        lead = latch.buildup + rise - RISE_LIMIT * signal.interval
+        lead = latch.buildup + rise - self._rise_limit * signal.interval
         # The step that starts a climb earns no time, so a lone jump is never a sustained rise.
         latch.lasted = latch.lasted + signal.interval if lead > 0 and latch.buildup else 0.0
         latch.buildup = min(max(lead, 0.0), LONGEST_LEAD)
@@ -146,8 +153,8 @@ class HeatLimit(Limit):
         return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and signal.raw != DHT11_TOP_C
 
     def _is_pinned(self, signal: Signal) -> bool:
-        """Whether a climb has stopped dead at the top of a DHT11's range."""
-        at_top = signal.raw == signal.previous == DHT11_TOP_C
+        """Whether a climb has stopped dead at the top of a DHT11's range. A hot room may well pause there."""
+        at_top = signal.raw == signal.previous == DHT11_TOP_C and not self._hot_room
         return at_top and signal.raw - signal.fast < RESTED and signal.raw - signal.slow >= CLIMBED
 
     def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:

@@ -5,10 +5,13 @@ from functools import cache
 from math import inf, isnan
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from app.detect.detector import RuleDetector, log_model_failure
-from app.detect.limits import CoLimit, HeatLimit, ParticleLimit, SmokeLimit
+from app.detect.limits import HEAT_LIMIT, CoLimit, HeatLimit, ParticleLimit, SmokeLimit
 from app.detect.rules import PERSISTS_FOR
 from app.detect.sensitivity import needed
+from app.detect.snooze import withhold
 from app.detect.state import AlarmLatch, DetectorState
 from app.domain.reading import Reading
 from app.domain.verdict import Verdict
@@ -38,18 +41,26 @@ class RoomDetector(RuleDetector):
     ['warning', 'alarm']
     """
 
-    def __init__(self, model: Model, kitchen: bool = False, limits: bool = True) -> None:
+    def __init__(
+        self, model: Model, kitchen: bool = False, limits: bool = True, heat_limit: float = HEAT_LIMIT
+    ) -> None:
         """`kitchen` waits for more smoke. `limits=False` is only for measuring a model on its own."""
         unlimited = [SmokeLimit(inf), ParticleLimit(limited=False)]
         super().__init__(
-            "room", "fire", [SmokeLimit(), ParticleLimit(), HeatLimit(), CoLimit()] if limits else unlimited
+            "room",
+            "fire",
+            [SmokeLimit(), ParticleLimit(), HeatLimit(heat_limit), CoLimit()] if limits else unlimited,
         )
         self.model, self.name, self.kitchen = model, model.name, kitchen
+        self._hot_room = heat_limit > HEAT_LIMIT
+        """Heat is ordinary there, so the models are not shown it."""
         own = model.kits if isinstance(model, BpModel) else {}
         self.models: dict[Kit, Model] = {**_shipped_kits(), **own, "smoke": model}
         """A model without a network for some kit leaves that to the shipped `bp`."""
 
     def judge(self, state: DetectorState, readings: Sequence[Reading]) -> list[Verdict]:
+        if state.snoozed:
+            return [self._judge_snoozed(state, reading) for reading in readings]
         verdicts, latches, remembers = [], state.latches, self.model.memory_format
         for reading in readings:
             values = self.apply_rules(state, reading)
@@ -58,9 +69,27 @@ class RoomDetector(RuleDetector):
             verdicts.append(self.verdict(state, _calm) if latches else _ALL_CLEAR)
         return verdicts
 
+    def _judge_snoozed(self, state: DetectorState, reading: Reading) -> Verdict:
+        sounding = {name for name, latch in state.latches.items() if latch.alarm}
+        self._consult(state, reading.at, self.apply_rules(state, reading))
+        counted = withhold(state, self.rules, self._air(state), reading.at, sounding)
+        verdict = self.verdict(replace(state, latches=counted), _calm)
+        withheld = [latch for name, latch in state.latches.items() if name not in counted]
+        if withheld and verdict.state == "clear":
+            verdict = Verdict("unknown", message("smoke-snoozed"), state.probability)
+        return (
+            replace(verdict, unconfirmed=True)
+            if any(latch.jumped for latch in withheld) and verdict.state == "unknown"
+            else verdict
+        )
+
+    def _air(self, state: DetectorState) -> Air:
+        air = state.air.without_flat_co()
+        return air.without("temperature") if self._hot_room else air
+
     def _consult(self, state: DetectorState, at: float, values: dict[str, float]) -> None:
         """Have the model judge a new value of the leading sensor. Only clean air ends what it raises."""
-        air = state.air.without_flat_co()
+        air = self._air(state)
         kit = kit_of(air, at)
         sensor, asked_from = LEADS[kit]
         if level(kit, air) < asked_from or not air.signal(sensor).is_live(at):

@@ -96,6 +96,7 @@ class DetectorState(Struct, array_like=True, omit_defaults=True, gc=False):
     """The node reports on change, so its silence after a clean value means clean air."""
     doubted_since: float | None = None
     """Since when the model has been undecided about enough smoke to be worth a warning."""
+    snoozed: bool = False
 
     def rearm(self) -> list[str]:
         """Drop the latched alarms, so that only new values can alarm again. Gives the latches' names."""

@@ -75,6 +75,8 @@ class Memory(Struct):
 
     troubles: dict[str, Trouble] = {}
     warned: dict[int, float] = {}
+    snoozes: dict[int, float] = {}
+    """By node, when its snooze ends."""
     tested: dict[str, tuple[float, int]] = {}
     """When each device last passed a test, and a fingerprint of its address then."""
     reminder_from: float | None = None

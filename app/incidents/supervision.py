@@ -8,7 +8,7 @@ from app.detect.detector import Detector
 from app.domain.node import Node
 from app.domain.sensors import CONDITIONS
 from app.domain.verdict import Verdict
-from app.incidents import echoes, lifecycle, outbox, troubles, wording
+from app.incidents import echoes, lifecycle, outbox, snooze, troubles, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.health import label
@@ -32,6 +32,14 @@ def restore_lost_alarm(home: Home, node: Node, state: NodeState) -> None:
         pipeline.restore_alarm(state, room.severity or node.sensors, room.reason)
 
 
+def follow_snooze(home: Home, node: Node, log: NodeLog, state: NodeState, now: Moment) -> NodeState:
+    """Bring a node's state into line with its room's snooze. `state` is the log's, already unpacked."""
+    snoozed = snooze.remaining(home, node.id, now) is not None
+    if snoozed != state.detector.snoozed:
+        pipeline.set_snoozed(state := log.edit(), snoozed, now)
+    return state
+
+
 def observe(home: Home, node: Node, state: NodeState, verdicts: list[Verdict], now: Moment) -> None:
     """Act on one request's verdicts."""
     _act(home, node, state, verdicts, now)
@@ -50,6 +58,7 @@ def observe_unusable(
 
 def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: Moment) -> None:
     """Act on silence. A node is not blamed for the time before the service was listening."""
+    snooze.expire(home, now)
     for node, yes in echoes.outlasted(home, now):
         log = home.logs.setdefault(node.id, NodeLog())
         state, verdicts, rows = pipeline.judge(node, log.edit(), [yes], detector_of(node), now)
@@ -58,7 +67,7 @@ def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: 
         observe(home, node, state, verdicts, now)
     for node in home.nodes.values():
         log = home.logs.setdefault(node.id, NodeLog())
-        state = log.state
+        state = follow_snooze(home, node, log, log.state, now)
         if (heard_at := state.clock.heard_at) is None:
             _await_first_report(home, node, log, now)
             continue

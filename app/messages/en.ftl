@@ -129,6 +129,18 @@ cable_temperature-limit = The cable is at { $value } C, and the limit is { $limi
 cable_temperature-once = { cable_temperature-limit } Waiting for a second reading.
 cable_temperature-silence = The sensor reported an overheating cable and then fell silent.
 
+## Snoozing a room
+
+smoke-snoozed = There is smoke or dust, and the room is snoozed, so that alone raises no early alarm.
+smoke-despite-snooze = Smoke has come with heat or carbon monoxide, which a snooze does not cover.
+answer-snoozed = { $room } is snoozed for { $minutes } minutes.
+refused-snooze-alarm = Not snoozed: { $room } is in alarm. If you are sure that there is no fire, hush it.
+refused-snooze-not-room = Only a room can be snoozed.
+refused-snooze-length = A snooze lasts at most { $minutes } minutes.
+event-snoozed = { $room } was snoozed for { $minutes } minutes by { $who }.
+event-snooze-ended = The snooze in { $room } was ended by { $who }.
+event-snooze-over = The snooze in { $room } has run out.
+
 ## Alarms
 
 alarm-hazards = { $first } AND { $second }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.detect.circuit import CircuitDetector, load_circuit_detector
 from app.detect.detector import Detector
+from app.detect.limits import HEAT_LIMIT
 from app.detect.room import RoomDetector
 from app.domain.node import Node
 from app.runtime.store import Store
@@ -37,18 +38,20 @@ class Detectors:
             load_circuit_detector(Circuit(rated_current=1), self._circuit_model)
         self.files: ModelFiles = {}
         self._models = {default: load_model(default)}
-        self._ready: dict[tuple[str | None, str], Detector] = {}
+        self._ready: dict[tuple[str | None, str, float | None], Detector] = {}
 
     def of(self, node: Node) -> Detector:
         if node.kind == "circuit":
             return _circuit_detector(node.circuit, self._circuit_model)
-        choice = node.model, node.sensitivity
+        choice = node.model, node.sensitivity, node.heat_limit
         if choice not in self._ready:
             self._ready[choice] = self.of_room(node)
         return self._ready[choice]
 
     def of_room(self, node: Node) -> RoomDetector:
-        return self.of_kind(node.model or self.default, node.sensitivity == "kitchen")
+        return self.of_kind(
+            node.model or self.default, node.sensitivity == "kitchen", node.heat_limit or HEAT_LIMIT
+        )
 
     def snapshot(self, *adopted: Model) -> "Detectors":
         """Give a copy for another thread to use, as it would be after adopting any models given."""
@@ -56,14 +59,14 @@ class Detectors:
         other._models, other._ready = self._models | {each.kind: each for each in adopted}, {}
         return other
 
-    def of_kind(self, kind: str, kitchen: bool = False) -> RoomDetector:
+    def of_kind(self, kind: str, kitchen: bool = False, heat_limit: float = HEAT_LIMIT) -> RoomDetector:
         if kind not in self._models:
             try:
                 self._models[kind] = load_model(kind)
             except ModelError as error:  # A damaged install must not leave a room unjudged.
                 log.error("Nodes set to %s are judged by %s instead: %s", kind, self.default, error)
-                return self.of_kind(self.default, kitchen)
-        detector = RoomDetector(self._models[kind], kitchen=kitchen)
+                return self.of_kind(self.default, kitchen, heat_limit)
+        detector = RoomDetector(self._models[kind], kitchen=kitchen, heat_limit=heat_limit)
         if isinstance(bp := self._models.get("bp"), BpModel):  # Only it has networks for the other kits.
             detector.models |= {kit: model for kit, model in bp.kits.items() if kit != "smoke"}
         return detector

@@ -86,18 +86,19 @@ class TakeReadings(Command[Answer]):
         if node is None or node.token_hash != self.sender.token_hash:
             raise UnknownTokenError
         log = log_of(home, node.id)
+        state = log.edit()
         if home.incident:
-            supervision.restore_lost_alarm(home, node, log.edit())
+            supervision.restore_lost_alarm(home, node, state)
+        if home.memory.snoozes or state.detector.snoozed:
+            supervision.follow_snooze(home, node, log, state, now)
         stored = chain(self.recalled, (row.identity for row in log.unsaved)) if self.stamps else ()
         readings = self.readings
         if home.memory.echoes:
-            readings = echoes.screen(home, node, log.edit(), readings, now)
+            readings = echoes.screen(home, node, state, readings, now)
         for reading in readings:
-            if reading.status and reading.status.get("test") and log.edit().detector.test_since is None:
+            if reading.status and reading.status.get("test") and state.detector.test_since is None:
                 routine.note_self_test(home, node, now)
-        state, verdicts, rows = pipeline.judge(
-            node, log.edit(), readings, self.detectors.of(node), now, stored
-        )
+        state, verdicts, rows = pipeline.judge(node, state, readings, self.detectors.of(node), now, stored)
         log.opened = state
         log.unsaved += rows
         supervision.observe(home, node, state, verdicts, now)
