@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from yarl import URL
 
 from app.clock import Moment
-from app.incidents import actions, answers, clean_air, drills, supervision
+from app.incidents import actions, answers, clean_air, drills, snooze, supervision
 from app.incidents.answers import Action
 from app.incidents.home import Home, RefusedError
 from app.messages import message
@@ -75,6 +75,14 @@ async def close(request: Request, service: Running, home: int, incident: str, re
         supervision.close_by_hand(home, home.incident, viewer.name, now)
 
     return await _change(request, service, home, take, "not-closed", is_admin)
+
+
+@router.post("/snooze")
+async def snooze_room(request: Request, service: Running, home: int, room: int, minutes: int) -> Response:
+    def take(home: Home, viewer: Viewer, now: Moment) -> None:
+        snooze.snooze(home, room, minutes, viewer.name, now)
+
+    return await _change(request, service, home, take, "not-snoozed", can_hush)
 
 
 @router.post("/reset")

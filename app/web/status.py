@@ -7,7 +7,7 @@ from typing import Literal
 from app.clock import Moment
 from app.domain.node import Node
 from app.domain.sensors import MEASURED
-from app.incidents import actions, freshness, outbox, routine, wording
+from app.incidents import actions, freshness, outbox, routine, snooze, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.state import NodeState
@@ -142,6 +142,8 @@ def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
     room = _readings(home, node, now)
     return replace(
         room,
+        can_snooze=node.kind == "room" and not room.values.keys().isdisjoint(("smoke", "pm25")),
+        snoozed_until=snooze.ends_at(home, node.id, now),
         sends_raw="raw" in node.units.values(),
     )
 

@@ -56,6 +56,15 @@ def test_an_admin_calibrates_clean_air(home, household, admin):
     assert home.api.call("GET", loft.path)["calibration"]["smoke"]["zero"] == 400
 
 
+def test_a_snooze_shows_everywhere_until_it_is_ended(home, household, admin):
+    home.api.post("/v1/homes", name="Mill House")
+    assert household.taps("Snooze for 1 h").count("Kitchen is snoozed until <time") == 2
+    assert "Kitchen is snoozed until" in admin.get().text
+    assert "is snoozed until <time" not in household.taps("End the snooze")
+    too_long = f"/snooze?home={home.id}&room={home.kitchen.id}&minutes=9999"
+    assert "cannot be snoozed" in household.post(too_long).text
+
+
 def test_an_action_waits_on_the_page_for_its_reset(home, household, sirens):
     valve = Action(home, sirens)
     home.kitchen.smoulders()
@@ -70,8 +79,9 @@ def test_an_action_waits_on_the_page_for_its_reset(home, household, sirens):
 def test_a_neighbour_cannot_hush_snooze_or_reset(home, household, sirens):
     valve = Action(home, sirens)
     neighbour = home.add_contact("Flat 13", "+12025550144", can_hush=False)
+    presses = [household.target("Snooze for 1 h")]
     home.kitchen.smoulders()
-    presses = [household.target("Hush"), household.target("Reset")]
+    presses += [household.target("Hush"), household.target("Reset")]
     household.post("/who", data={"contact": neighbour.id})
 
     assert not household.target("Hush") and not household.target("Reset")
