@@ -1,6 +1,7 @@
 """`hearthwatch status`."""
 
 import json
+import math
 from typing import Annotated
 
 import typer
@@ -36,6 +37,10 @@ def status(
         state = typer.style(f"{home['state']:<7}", fg=COLOURS[home["state"]], bold=True)
         typer.echo(f"{state}  {home['name']}: {home['headline']}")
         for note in (
+            *(
+                f"{room['name']} is snoozed for {math.ceil(room['remaining_s'] / 60)} min."
+                for room in home["snoozed"]
+            ),
             *(f"{name} waits for a reset." for name in home["awaiting_reset"]),
             *home["problems"],
         ):

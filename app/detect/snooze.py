@@ -35,7 +35,7 @@ def withhold(
         return latches
 
     counted = dict(latches)
-    for name in latches.keys() & SMOKE_SIGNS - sounding:
+    for name in (latches.keys() & SMOKE_SIGNS) - sounding:
         latch, rule, signal = latches[name], rules[name], air.signal(name)
         if latch.over_limit and not name.endswith(RANGE) and rule.level(signal) >= rule.limit:
             continue

@@ -134,6 +134,18 @@ cable_temperature-limit = Das Kabel hat { $value } C, der Grenzwert ist { $limit
 cable_temperature-once = { cable_temperature-limit } Eine zweite Messung wird abgewartet.
 cable_temperature-silence = Der Sensor meldete ein überhitztes Kabel und verstummte dann.
 
+## Snoozing a room
+
+smoke-snoozed = Es gibt Rauch oder Staub. Der Raum ist pausiert, daher löst das allein keinen Frühalarm aus.
+smoke-despite-snooze = Zum Rauch kam Hitze oder Kohlenmonoxid. Dafür gilt die Pause nicht.
+answer-snoozed = { $room } ist für { $minutes } Minuten pausiert.
+refused-snooze-alarm = Nicht pausiert: In { $room } ist Alarm. Wenn Sie sicher sind, dass es nicht brennt, schalten Sie ihn stumm.
+refused-snooze-not-room = Nur ein Raum lässt sich pausieren.
+refused-snooze-length = Eine Pause dauert höchstens { $minutes } Minuten.
+event-snoozed = { $room } wurde für { $minutes } Minuten pausiert: { $who }.
+event-snooze-ended = Die Pause in { $room } wurde beendet: { $who }.
+event-snooze-over = Die Pause in { $room } ist abgelaufen.
+
 ## Alarms
 
 alarm-hazards = { $first } UND { $second }

@@ -134,6 +134,18 @@ cable_temperature-limit = El cable está a { $value } C, y el límite es { $limi
 cable_temperature-once = { cable_temperature-limit } Esperando una segunda lectura.
 cable_temperature-silence = El sensor detectó un cable sobrecalentado y dejó de responder.
 
+## Snoozing a room
+
+smoke-snoozed = Hay humo o polvo, y la habitación está en pausa, así que eso solo no da la alarma temprana.
+smoke-despite-snooze = El humo ha llegado con calor o monóxido de carbono, y la pausa no cubre eso.
+answer-snoozed = { $room } está en pausa durante { $minutes } minutos.
+refused-snooze-alarm = No se ha pausado: hay una alarma en { $room }. Si está seguro de que no hay fuego, silénciela.
+refused-snooze-not-room = Solo se puede pausar una habitación.
+refused-snooze-length = Una pausa dura como máximo { $minutes } minutos.
+event-snoozed = { $room } quedó en pausa durante { $minutes } minutos: { $who }.
+event-snooze-ended = Se terminó la pausa en { $room }: { $who }.
+event-snooze-over = La pausa en { $room } ha terminado.
+
 ## Alarms
 
 alarm-hazards = { $first } Y { $second }

@@ -134,6 +134,18 @@ cable_temperature-limit = Le câble est à { $value } C, pour une limite de { $l
 cable_temperature-once = { cable_temperature-limit } En attente d'une seconde mesure.
 cable_temperature-silence = Le capteur a signalé un câble en surchauffe, puis s'est tu.
 
+## Snoozing a room
+
+smoke-snoozed = Il y a de la fumée ou de la poussière. La pièce est en pause, donc cela seul ne déclenche pas d'alarme précoce.
+smoke-despite-snooze = La fumée s'accompagne de chaleur ou de monoxyde de carbone, ce que la pause ne couvre pas.
+answer-snoozed = { $room } est en pause pour { $minutes } minutes.
+refused-snooze-alarm = Pause refusée : { $room } est en alarme. Si vous êtes sûr qu'il n'y a pas de feu, coupez les sirènes.
+refused-snooze-not-room = Seule une pièce peut être mise en pause.
+refused-snooze-length = Une pause dure au plus { $minutes } minutes.
+event-snoozed = Pause de { $minutes } minutes dans { $room } : { $who }.
+event-snooze-ended = Fin de la pause dans { $room } : { $who }.
+event-snooze-over = La pause dans { $room } est écoulée.
+
 ## Alarms
 
 alarm-hazards = { $first } ET { $second }
