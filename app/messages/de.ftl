@@ -136,14 +136,14 @@ cable_temperature-silence = Der Sensor meldete ein überhitztes Kabel und verstu
 
 ## Snoozing a room
 
-smoke-snoozed = Es gibt Rauch oder Staub. Der Raum ist pausiert, daher löst das allein keinen Frühalarm aus.
+smoke-snoozed = Es gibt Rauch oder Staub, aber der Raum ist pausiert. Das allein löst daher keinen frühen Alarm aus.
 smoke-despite-snooze = Zum Rauch kam Hitze oder Kohlenmonoxid. Dafür gilt die Pause nicht.
 answer-snoozed = { $room } ist für { $minutes } Minuten pausiert.
-refused-snooze-alarm = Nicht pausiert: In { $room } ist Alarm. Wenn Sie sicher sind, dass es nicht brennt, schalten Sie ihn stumm.
+refused-snooze-alarm = Nicht pausiert: In { $room } ist Alarm. Wenn es sicher nicht brennt, schalten Sie ihn stumm.
 refused-snooze-not-room = Nur ein Raum lässt sich pausieren.
 refused-snooze-length = Eine Pause dauert höchstens { $minutes } Minuten.
-event-snoozed = { $room } wurde für { $minutes } Minuten pausiert: { $who }.
-event-snooze-ended = Die Pause in { $room } wurde beendet: { $who }.
+event-snoozed = { $room } wurde durch { $who } für { $minutes } Minuten pausiert.
+event-snooze-ended = Die Pause in { $room } wurde durch { $who } beendet.
 event-snooze-over = Die Pause in { $room } ist abgelaufen.
 
 ## Alarms

@@ -136,15 +136,15 @@ cable_temperature-silence = El sensor detectó un cable sobrecalentado y dejó d
 
 ## Snoozing a room
 
-smoke-snoozed = Hay humo o polvo, y la habitación está en pausa, así que eso solo no da la alarma temprana.
-smoke-despite-snooze = El humo ha llegado con calor o monóxido de carbono, y la pausa no cubre eso.
-answer-snoozed = { $room } está en pausa durante { $minutes } minutos.
-refused-snooze-alarm = No se ha pausado: hay una alarma en { $room }. Si está seguro de que no hay fuego, silénciela.
+smoke-snoozed = Hay humo o polvo, pero la habitación está en pausa, así que eso solo no da una alarma temprana.
+smoke-despite-snooze = El humo viene con calor o monóxido de carbono, y eso no lo cubre la pausa.
+answer-snoozed = { $room } queda en pausa { $minutes } minutos.
+refused-snooze-alarm = No se ha pausado: { $room } está en alarma. Si sabe con certeza que no hay fuego, siléncielo.
 refused-snooze-not-room = Solo se puede pausar una habitación.
-refused-snooze-length = Una pausa dura como máximo { $minutes } minutos.
-event-snoozed = { $room } quedó en pausa durante { $minutes } minutos: { $who }.
-event-snooze-ended = Se terminó la pausa en { $room }: { $who }.
-event-snooze-over = La pausa en { $room } ha terminado.
+refused-snooze-length = Una pausa dura como mucho { $minutes } minutos.
+event-snoozed = { CAPITAL($who) } pausó { $room } durante { $minutes } minutos.
+event-snooze-ended = { CAPITAL($who) } terminó la pausa en { $room }.
+event-snooze-over = La pausa en { $room } ha vencido.
 
 ## Alarms
 

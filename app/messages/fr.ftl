@@ -136,15 +136,15 @@ cable_temperature-silence = Le capteur a signalé un câble en surchauffe, puis 
 
 ## Snoozing a room
 
-smoke-snoozed = Il y a de la fumée ou de la poussière. La pièce est en pause, donc cela seul ne déclenche pas d'alarme précoce.
+smoke-snoozed = Il y a de la fumée ou de la poussière, mais la pièce est en pause : cela seul ne déclenche pas d'alarme précoce.
 smoke-despite-snooze = La fumée s'accompagne de chaleur ou de monoxyde de carbone, ce que la pause ne couvre pas.
 answer-snoozed = { $room } est en pause pour { $minutes } minutes.
-refused-snooze-alarm = Pause refusée : { $room } est en alarme. Si vous êtes sûr qu'il n'y a pas de feu, coupez les sirènes.
+refused-snooze-alarm = Pause refusée : { $room } est en alarme. Si vous avez la certitude qu'il n'y a pas de feu, faites-la taire.
 refused-snooze-not-room = Seule une pièce peut être mise en pause.
 refused-snooze-length = Une pause dure au plus { $minutes } minutes.
-event-snoozed = Pause de { $minutes } minutes dans { $room } : { $who }.
-event-snooze-ended = Fin de la pause dans { $room } : { $who }.
-event-snooze-over = La pause dans { $room } est écoulée.
+event-snoozed = { CAPITAL($who) } a mis { $room } en pause pour { $minutes } minutes.
+event-snooze-ended = { CAPITAL($who) } a terminé la pause ({ $room }).
+event-snooze-over = La pause a expiré ({ $room }).
 
 ## Alarms
 

@@ -135,14 +135,14 @@ cable_temperature-silence = 传感器报告线缆过热后失去联系。
 
 ## Snoozing a room
 
-smoke-snoozed = 有烟雾或粉尘。该房间已暂缓，仅凭这一点不会提前报警。
-smoke-despite-snooze = 烟雾伴有高温或一氧化碳，暂缓对此无效。
+smoke-snoozed = 有烟雾或粉尘，但该房间已暂缓，仅凭这一点不会触发早期警报。
+smoke-despite-snooze = 烟雾伴有高温或一氧化碳，不在暂缓范围内。
 answer-snoozed = { $room }已暂缓{ $minutes }分钟。
-refused-snooze-alarm = 未暂缓：{ $room }正在报警。如果确定没有火情，请消音。
+refused-snooze-alarm = 未暂缓：{ $room }正在报警。如确定没有火灾，请消音。
 refused-snooze-not-room = 只有房间可以暂缓。
 refused-snooze-length = 暂缓最长{ $minutes }分钟。
-event-snoozed = { $who }将{ $room }暂缓了{ $minutes }分钟。
-event-snooze-ended = { $who }结束了{ $room }的暂缓。
+event-snoozed = { $who }已将{ $room }暂缓{ $minutes }分钟。
+event-snooze-ended = { $who }已结束{ $room }的暂缓。
 event-snooze-over = { $room }的暂缓已到期。
 
 ## Alarms
