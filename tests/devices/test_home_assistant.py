@@ -96,6 +96,14 @@ def test_the_test_button_reaches_sirens_and_contacts(radio, home):
     assert home.siren.orders[0] == "on" and len(home.owner.texts) == 1
 
 
+def test_a_room_can_be_snoozed(radio, home, mosquitto):
+    press(radio, f"snooze_{home.kitchen.id}")
+    [answer] = wait_for(lambda: mosquitto.payloads(f"hearthwatch/{home.id}/answer"))
+    assert answer == "Kitchen is snoozed for 60 minutes."
+    room = f"node_{home.kitchen.id}", "sensor", "json_attributes_template"
+    wait_for(lambda: json.loads(shown(mosquitto, home, *room))["snoozed_until"])
+
+
 def test_a_retained_press_is_ignored(radio, home, mosquitto):
     home.kitchen.smoulders()
     radio.restart_server(lambda: mosquitto.publish(f"hearthwatch/{home.id}/hush", "PRESS", retain=True))

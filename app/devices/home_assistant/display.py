@@ -13,7 +13,7 @@ from app.devices.home_assistant.entities import OWN_PREFIX
 from app.devices.message import MqttMessage
 from app.domain.hazards import HAZARDS
 from app.domain.node import Node
-from app.incidents import answers, drills, freshness, outbox, troubles, wording
+from app.incidents import answers, drills, freshness, outbox, snooze, troubles, wording
 from app.incidents.home import Home, RefusedError
 from app.ingest.state import NodeState
 from app.messages import Text, render
@@ -22,13 +22,13 @@ from app.runtime.commit_loop import CommitLoop
 from app.storage.setup import NotFoundError
 
 BIRTH = "homeassistant/status"
-TOPICS = (BIRTH, "hearthwatch/+/ack", "hearthwatch/+/hush", "hearthwatch/+/test")
+TOPICS = (BIRTH, *(f"hearthwatch/+/{button}" for button in ("ack", "hush", "test", "snooze/+")))
 REFRESH_S = 10.0
 EXPIRE_AFTER_S = 60
 """In place of a last will, which one replica's death would send while the others carry on."""
 WHO = "Home Assistant"
 
-_BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(ack|hush|test)")
+_BUTTON = re.compile(r"hearthwatch/([0-9]{1,9})/(ack|hush|test|snooze/[0-9]{1,9})")
 _ENTITIES: dict[str, tuple[str, dict[str, Any]]] = {
     **{
         hazard: ("binary_sensor", {"device_class": traits.device_class}) for hazard, traits in HAZARDS.items()
@@ -114,19 +114,27 @@ class HomeAssistant:
             home.changes()
             if not message.is_first(home.memory.presses):
                 return None
-            if button != "test":
-                action: answers.Action = "hush" if button == "hush" else "ack"
-                return answers.act(home, action, WHO, now, answers.revision_at(home.incident, message.at))
             try:
-                drills.test(home, home.sirens, home.contacts, False, now)
+                return _act(home, button, message.at, now)
             except RefusedError as refusal:
                 return refusal.text
-            return messages.message("answer-testing")
 
         with suppress(NotFoundError, OSError):
             if answer := await self._commit_loop.run(home_id, press):
                 answer = await replies.confirmed(self._commit_loop, home_id, answer)
                 await self._publish(f"hearthwatch/{home_id}/answer", render(answer)[:255], False)
+
+
+def _act(home: Home, button: str, pressed_at: float, now: Moment) -> Text:
+    if button == "test":
+        drills.test(home, home.sirens, home.contacts, False, now)
+        return messages.message("answer-testing")
+    if button.startswith("snooze/"):
+        node_id = int(button.removeprefix("snooze/"))
+        snooze.snooze(home, node_id, snooze.USUAL_MINUTES, WHO, now)
+        return messages.message("answer-snoozed", room=home.nodes[node_id].name, minutes=snooze.USUAL_MINUTES)
+    action: answers.Action = "hush" if button == "hush" else "ack"
+    return answers.act(home, action, WHO, now, answers.revision_at(home.incident, pressed_at))
 
 
 def _names(home: Home) -> dict[int | None, str]:
@@ -144,6 +152,7 @@ def _standing(home: Home) -> dict[str, Any]:
         "problem": "ON" if problems else "OFF",
         "rooms": wording.room_names(home, wording.rooms_in_alarm(incident)) if incident else [],
         "problems": problems,
+        "snoozed": [home.nodes[i].name for i in home.memory.snoozes if i in home.nodes],
         "hushed": bool(incident and incident.hush_due is not None and not outbox.sirens_not_off(home)),
     }
 
@@ -157,6 +166,7 @@ def _state(home: Home, now: Moment) -> dict[str, Any]:
         nodes[str(node.id)] = {
             "state": state.state if is_known or state.state == "alarm" else None,
             "reason": render(state.reason) if is_known or state.state in ("alarm", "unknown") else "",
+            "snoozed_until": snooze.ends_at(home, node.id, now),
         }
         if not is_known:
             hazards = [sensor.hazard for sensor in node.sensors.values() if sensor.hazard]
@@ -175,6 +185,11 @@ def _is_known(home: Home, node: Node, state: NodeState, now: Moment) -> bool:
 def _configs(home: Home) -> dict[str, str]:
     """Give what announces each of a home's entities, by its topic."""
     entities = _ENTITIES | {f"node_{node.id}": ("sensor", _room(node)) for node in home.nodes.values()}
+    entities |= {
+        f"snooze_{node.id}": ("button", _snooze_button(node))
+        for node in home.nodes.values()
+        if node.kind == "room"
+    }
     return {
         f"homeassistant/{component}/hearthwatch_{home.id}/{key}/config": _config(home, key, component, own)
         for key, (component, own) in entities.items()
@@ -183,13 +198,19 @@ def _configs(home: Home) -> dict[str, str]:
 
 def _room(node: Node) -> dict[str, Any]:
     entry = f"value_json.nodes.get('{node.id}', {{}})"
+    attributes = ", ".join(f"'{name}': {entry}.get('{name}')" for name in ("reason", "snoozed_until"))
     return {
         "name": node.name,
         "icon": "mdi:smoke-detector" if node.kind == "room" else "mdi:flash",
         "value_template": f"{{{{ {entry}.get('state') }}}}",
         "json_attributes_topic": f"hearthwatch/{node.home_id}/state",
-        "json_attributes_template": f"{{{{ {{'reason': {entry}.get('reason')}} | tojson }}}}",
+        "json_attributes_template": f"{{{{ {{{attributes}}} | tojson }}}}",
     }
+
+
+def _snooze_button(node: Node) -> dict[str, Any]:
+    topic = f"hearthwatch/{node.home_id}/snooze/{node.id}"
+    return {"name": f"Snooze {node.name}", "icon": "mdi:sleep", "command_topic": topic}
 
 
 def _config(home: Home, key: str, component: str, own: dict[str, Any]) -> str:

@@ -1,0 +1,105 @@
+"""Snoozed rooms and hot rooms, on simulated air."""
+
+import pytest
+
+DUST = {"pm25": 1000, "temperature": 21, "humidity": 45, "co": 0.5}
+
+
+def snooze(node, minutes):
+    return node.server.api.request("POST", f"{node.path}/snooze", json={"minutes": minutes})
+
+
+def breathe(node, air, seconds, every=15):
+    """Sends `air`, or what it gives for the seconds so far, with a little noise. Gives the states."""
+    states = []
+    for count, at in enumerate(range(0, seconds, every)):
+        values = air(at) if callable(air) else air
+        noisy = {
+            name: value + 0.1 * (count % 2) * (name in ("co", "temperature"))
+            for name, value in values.items()
+        }
+        states.append(node.sends(noisy, after=every)["state"])
+    return states
+
+
+@pytest.fixture
+def workshop(home):
+    node = home.add_node("Workshop")
+    for other in home.kitchen, home.hall:
+        home.api.call("DELETE", other.path)
+    breathe(node, DUST | {"pm25": 10}, 120)
+    assert snooze(node, 120).ok
+    return node
+
+
+def test_sanding_in_a_snoozed_room_troubles_nobody_and_is_never_called_clear(home, workshop):
+    states = breathe(workshop, DUST, 2400, every=30)
+    assert set(states[1:]) == {"unknown"} and not home.incidents and not home.owner.texts
+
+
+@pytest.mark.parametrize(
+    "sign", [lambda at: {"co": 1 + at / 3}, lambda at: {"temperature": 21 + at / 15}], ids=["co", "heat"]
+)
+def test_a_fire_behind_the_dust_sounds(home, workshop, sign):
+    breathe(workshop, DUST, 600, every=30)
+    breathe(workshop, lambda at: DUST | sign(at), 210)
+    assert home.siren.is_on and home.incident["kind"] == "fire"
+
+
+@pytest.mark.parametrize(
+    "danger", [{"smoke": 13}, {"temperature": 60}, {"co": 400}, {"gas": True}, {"smoke_detected": True}]
+)
+def test_the_fixed_limits_and_detectors_stay_live(home, danger):
+    home.kitchen.reports()
+    snooze(home.kitchen, 60)
+    home.kitchen.repeats({"temperature": 21, "smoke": 0, "co": 0} | danger, 3)
+    assert home.siren.is_on
+
+
+def test_smoke_that_stands_alarms_as_the_snooze_runs_out(home):
+    attic = home.add_node("Attic", on_change=True)
+    attic.repeats({"smoke": 0}, 3)
+    snooze(attic, 5)
+    attic.states_after({"smoke": 2}, {"smoke": 5}, {"smoke": 8}, {"smoke": 10})
+    home.server.wait(240, step=30)
+    assert not home.incidents
+    home.server.wait(70, step=10)
+    events = home.api.call("GET", f"{home.path}/timeline")["items"]
+    assert home.siren.is_on and "The snooze in Attic has run out." in [event["detail"] for event in events]
+
+
+def test_a_snooze_covers_one_room_and_survives_a_restart(home):
+    home.kitchen.reports()
+    snooze(home.kitchen, 60)
+    home.server.restart()
+    home.kitchen.smoulders(for_seconds=60)
+    assert not home.incidents and home.api.call("GET", home.kitchen.path)["snoozed_until"]
+    home.hall.smoulders()
+    assert home.siren.is_on
+
+
+def test_ending_a_snooze_judges_the_smoke_again(home):
+    home.kitchen.reports()
+    snooze(home.kitchen, 60)
+    home.kitchen.smoulders(for_seconds=60)
+    snooze(home.kitchen, 0)
+    home.server.wait(1)
+    assert home.siren.is_on and home.api.call("GET", home.kitchen.path)["snoozed_until"] is None
+
+
+def test_a_room_in_alarm_and_too_long_a_snooze_are_refused(home):
+    assert snooze(home.kitchen, 241).status_code == 422
+    home.kitchen.smoulders()
+    assert snooze(home.kitchen, 60).status_code == 409 and home.siren.is_on
+
+
+def test_a_sauna_heats_in_peace_but_cannot_burn_unheard(home):
+    sauna = home.add_node("Sauna", heat_limit=115)
+    assert set(breathe(sauna, lambda at: {"temperature": min(20 + at / 20, 90)}, 1800, every=20)) == {"clear"}
+    breathe(sauna, lambda at: {"temperature": 90 + at / 5}, 180)
+    assert home.siren.is_on
+
+
+@pytest.mark.parametrize("limit", [40, 200])
+def test_a_heat_limit_is_kept_within_safe_bounds(home, limit):
+    assert home.api.request("PATCH", home.kitchen.path, json={"heat_limit": limit}).status_code == 422
