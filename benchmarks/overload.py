@@ -1,17 +1,14 @@
-"""The time to a siren while requests without a token press on every limit. Needs Linux and two cores.
+"""The time to a siren while requests without a token press on every limit.
 
-`python -m benchmarks.overload` runs it alone. It starts a server of its own, on loopback.
+It starts a server of its own, on loopback.
 """
 
 import asyncio
 import multiprocessing
-import os
 import resource
 import statistics
-import tempfile
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from app.api import limits
 from app.demo.server import Api
@@ -19,6 +16,7 @@ from app.demo.siren import StandInSiren
 from app.demo.standin import wait_for
 from app.demo.twilio import StandInTwilio
 from benchmarks import alarms, rig
+from benchmarks.bench import show
 
 MEMORY, FILES = 2**30, 1024
 FIRES, LOAD_S, MIB = 20, 12, 2**20
@@ -89,8 +87,8 @@ def siren_delay_s(server, sirens, node):
     return heard.at - sent
 
 
-def measure(folder):
-    """Gives a measure and its figure for each line to print."""
+def measure(bench):
+    folder = bench.scratch / "overload"
     folder.mkdir()
     processes = multiprocessing.get_context("fork")
     with StandInSiren() as sirens, StandInTwilio() as twilio:
@@ -110,17 +108,8 @@ def measure(folder):
             if load.exitcode:
                 raise RuntimeError("The load failed, so the figures would mean nothing.")
             peak = rig.peak_megabytes(server.process)
-    return {
-        f"Overloaded, reading to siren, median; worst of {FIRES}": (
-            f"{statistics.median(delays):.2f} s; {max(delays):.2f} s"
-        ),
-        "  peak memory": f"{peak:.0f} MB",
-    }
-
-
-if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    os.sched_setaffinity(0, {rig.LOAD_CORE})
-    with tempfile.TemporaryDirectory(dir=".", prefix=".bench-") as scratch:
-        for name, figure in measure(Path(scratch).resolve() / "overload").items():
-            print(f"{name:<62}{figure}")
+    show(
+        f"Overloaded, reading to siren, median; worst of {FIRES}",
+        f"{statistics.median(delays):.2f} s; {max(delays):.2f} s",
+    )
+    show("  peak memory", f"{peak:.0f} MB")

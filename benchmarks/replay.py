@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
+from benchmarks.bench import show
 from benchmarks.rig import on_the_server_core, peak_megabytes
 
 
@@ -30,3 +31,9 @@ def rows_per_second_and_megabytes(folder, rows):
     if process.returncode:
         raise RuntimeError("replay failed")
     return rows / (time.monotonic() - began), peak
+
+
+def measure(bench):
+    (_, short), (rate, long) = (rows_per_second_and_megabytes(bench.scratch, rows) for rows in (10**5, 10**6))
+    show("Replay of a million rows", f"{rate:,.0f} rows/s")
+    show("  peak memory, and with a tenth of the rows", f"{long:.0f} MB, {short:.0f} MB")
