@@ -10,7 +10,7 @@ from typing import Any
 
 from app.admin.client import AdminError, Client
 from app.admin.set_up_file import MAX_BYTES, Reader, UnreadableError
-from app.api.set_up_kinds import REFERENCE
+from app.domain.names import REFERENCE
 
 PAST = {"add": "Added", "change": "Changed", "remove": "Removed"}
 SECRETS = {"home": "sign-in code", "node": "token"}

@@ -11,7 +11,7 @@ from app.api.homes import NewHome
 from app.api.node_fields import NewNode
 from app.api.siren_settings import NewSiren, without_secrets
 from app.channels import push
-from app.domain.names import identity, spellings
+from app.domain.names import spellings
 
 Kind = Literal["home", "node", "contact", "siren"]
 MODELS: dict[Kind, type[BaseModel]] = {
@@ -99,21 +99,6 @@ class StoredPlan:
     sign_in_code: str | None
     """Only for a new home: another would sign the household out."""
     existing: list[tuple[Kind, dict[str, Any]]] = field(default_factory=list)
-
-
-def find_home(homes: list[dict[str, Any]], name_or_id: str) -> int | None:
-    wanted = identity(name_or_id)
-    named = [home["id"] for home in homes if identity(home["name"]) == wanted]
-    ids: list[int] = named or [home["id"] for home in homes if str(home["id"]) == wanted]
-    if len(ids) > 1:
-        raise AdminError(f"several homes have that name, so give its id: {', '.join(map(str, ids))}")
-    for home in () if ids else homes:
-        if spellings(home["name"]) & spellings(name_or_id):
-            raise AdminError(
-                f'"{name_or_id}" looks like the home "{home["name"]}". '
-                f"Give that name or its id, {home['id']}, or a name that is clearly another"
-            )
-    return ids[0] if ids else None
 
 
 def store(plan: Plan, client: Client) -> StoredPlan:

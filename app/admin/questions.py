@@ -7,8 +7,9 @@ import typer
 
 from app.admin.checklist import ask_which
 from app.admin.client import AdminError
+from app.admin.connection import find_home
 from app.admin.offers import Offer, add_to_plan
-from app.admin.plan import Kind, Part, Plan, find_home
+from app.admin.plan import Kind, Part, Plan
 from app.channels.presets import SETTINGS
 from app.devices.source import Format
 

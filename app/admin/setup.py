@@ -1,23 +1,11 @@
-"""Makes a plan from flags or questions, and stores it through the running server if there is one."""
+"""Makes a plan from the flags of `setup`."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
-from app.admin.client import AdminError, Client, FoundServer, admin_token, find_server
-from app.admin.plan import MODELS, Part, Plan, find_home
-from app.admin.stopped import stopped_server
-from app.settings import Settings
-
-
-@contextmanager
-def connect(settings: Settings, given_url: str | None) -> Iterator[tuple[Client, FoundServer | None]]:
-    """Reach the running server, or else the database: SQLite before 3.51.3 is unsafe with two writers."""
-    if server := find_server(settings, given_url):
-        yield Client(server.url, admin_token(settings)), server
-    else:
-        with stopped_server(settings) as client:
-            yield client, None
+from app.admin.client import AdminError
+from app.admin.connection import find_home
+from app.admin.plan import MODELS, Part, Plan
 
 
 def plan_from_flags(fields: Mapping[str, str], homes: list[dict[str, Any]]) -> Plan:

@@ -9,6 +9,7 @@ from app.api.access import Id, admin_router
 from app.api.fields import Time
 from app.incidents.routine import local_time
 from app.runtime import logbook
+from app.runtime.logbook_csv import as_csv
 from app.runtime.service import Service
 from app.storage.logbook import Kind
 from app.web.dependencies import Running
@@ -56,7 +57,7 @@ async def get_logbook(service: Running, home_id: Id, since: Since = "30d", until
     "/homes/{home_id}/logbook.csv",
     summary="Export a home's logbook as CSV",
     response_class=Response,
-    responses={200: {"content": {"text/csv": {"example": logbook.as_csv([])}}}},
+    responses={200: {"content": {"text/csv": {"example": as_csv([])}}}},
 )
 async def export_logbook(service: Running, home_id: Id, since: Since = "30d", until: Until = "") -> Response:
     return download(await _read(service, home_id, since, until))

@@ -21,7 +21,6 @@ from app.storage.whole_setup import Row
 
 Path = tuple[str | int, ...]
 Stored = dict[Table, list[Row]]
-REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 ADDRESSES = (("url",), ("on", "url"), ("off", "url"))
 """These are shown unless they hold a secret."""
 SECRET_FIELDS = {"password", "token", "body", "headers", "apprise_url"}

@@ -16,7 +16,6 @@ from app.api.set_up_kinds import (
     HOME,
     NODE,
     PARTS,
-    REFERENCE,
     Kind,
     Path,
     Stored,
@@ -25,7 +24,7 @@ from app.api.set_up_kinds import (
 )
 from app.api.siren_settings import new_secret
 from app.channels import push
-from app.domain.names import identity, spellings
+from app.domain.names import REFERENCE, identity, spellings
 from app.runtime.readings import hash_token
 from app.storage.whole_setup import Edit, Row
 

@@ -10,6 +10,7 @@ from app.clock import Moment
 from app.incidents import actions, snooze
 from app.incidents.home import Home
 from app.messages import render
+from app.runtime.self_checks import stalls
 from app.storage.setup import NotFoundError
 from app.web.dependencies import Running
 from app.web.status import WORST_FIRST, Severity, status_of
@@ -34,8 +35,10 @@ class HomeGlance(BaseModel):
 
 @router.get("/status", summary="See every home at a glance, worst first")
 async def get_status(service: Running) -> list[HomeGlance]:
+    stalled = stalls(service.commit_loop)
+
     def glance(home: Home, now: Moment) -> HomeGlance:
-        status = status_of(service, home, now)
+        status = status_of(service, home, now, stalled)
         snoozes = [(node.name, snooze.remaining(home, node.id, now)) for node in home.nodes.values()]
         return HomeGlance(
             id=home.id,

@@ -24,10 +24,11 @@ def discover(
     """Find the alarms, sensors and sirens on the broker and in Home Assistant, and add those you tick."""
     from app.admin.checklist import ask_which, listing
     from app.admin.client import AdminError
+    from app.admin.connection import connect
     from app.admin.offers import NOWHERE_TO_LOOK, add_to_plan, look, make_offers, stored_parts
     from app.admin.plan import store
     from app.admin.questions import ask_for_home
-    from app.admin.setup import connect, plan_from_flags
+    from app.admin.setup import plan_from_flags
     from app.admin.summary import summary
     from app.devices.discovery import has_somewhere_to_look
 

@@ -19,9 +19,8 @@ def report(
 ) -> None:
     """Print the logbook: each home's tests, troubles and incidents, in its own time zone."""
     from app.admin.client import AdminError
-    from app.admin.plan import find_home
-    from app.admin.setup import connect
-    from app.runtime import logbook
+    from app.admin.connection import connect, find_home
+    from app.runtime import logbook_csv
 
     if as_csv and as_json:
         stop("give --csv or --json, not both.")
@@ -36,7 +35,7 @@ def report(
         stop(f"{error}.")
     if as_csv:
         rows = ({"home": book["home"], **entry} for book in books for entry in book["entries"])
-        typer.echo(logbook.as_csv(rows).encode("utf-8-sig"), nl=False)
+        typer.echo(logbook_csv.as_csv(rows).encode("utf-8-sig"), nl=False)
     elif as_json:
         typer.echo(json.dumps(books))
     else:

@@ -12,8 +12,8 @@ from app.cli.setup import ServerUrl
 def export(server_url: ServerUrl = None) -> None:
     """Print the whole set-up as YAML, with a reference in place of each secret."""
     from app.admin.client import AdminError
+    from app.admin.connection import connect
     from app.admin.set_up_file import write
-    from app.admin.setup import connect
 
     try:
         with connect(read_settings(), server_url) as (client, _):
@@ -33,7 +33,7 @@ def apply(
     """Bring the set-up to a file, wholly or not at all, and say what changed."""
     from app.admin.applying import apply_file, report
     from app.admin.client import AdminError
-    from app.admin.setup import connect
+    from app.admin.connection import connect
 
     try:
         with connect(read_settings(), server_url) as (client, _):

@@ -50,8 +50,9 @@ def setup(
 ) -> None:
     """Add a home, nodes, contacts and sirens. With no flags, it looks for devices and asks."""
     from app.admin.client import AdminError
+    from app.admin.connection import connect
     from app.admin.plan import store
-    from app.admin.setup import connect, plan_from_flags
+    from app.admin.setup import plan_from_flags
     from app.admin.summary import summary
 
     flags = {
@@ -98,9 +99,9 @@ def setup(
 def _ask(settings: "Settings", server_url: str | None, homes: list[dict[str, Any]]) -> "Plan":
     """Offer the devices that can be found, then ask for the rest."""
     from app.admin.checklist import listing
+    from app.admin.connection import connect
     from app.admin.offers import NOWHERE_TO_LOOK, look, make_offers, stored_parts
     from app.admin.questions import ask_for_plan
-    from app.admin.setup import connect
     from app.devices.discovery import has_somewhere_to_look
 
     typer.echo("Nothing is stored until the last question. Ctrl-C leaves.\n")

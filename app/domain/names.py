@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+REFERENCE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+"""How a set-up file names the environment variable that holds a secret."""
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "æ": "ae", "œ": "oe"})
 _STROKES = str.maketrans("øłđı", "oldi")
 

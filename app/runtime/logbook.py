@@ -1,9 +1,6 @@
-"""A home's logbook for a period, in its own time zone: as entries, as rows of text and as CSV."""
+"""A home's logbook for a period, in its own time zone: as entries and as rows of text."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -11,14 +8,12 @@ from typing import NamedTuple
 from app.incidents import routine
 from app.incidents.home import Home
 from app.messages import ENGLISH, render
+from app.runtime.logbook_csv import TextRow
 from app.runtime.service import Service
 from app.storage import logbook, setup, tables
 from app.storage.logbook import Entry
 
-CSV_COLUMNS = ("home", "at", "kind", "what", "result", "ended_at", "incident_id")
 UNIT_S = {"h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 366 * 86_400}
-
-TextRow = dict[str, str | None]
 
 
 class PeriodError(ValueError):
@@ -58,16 +53,6 @@ async def read(service: Service, home_id: int, since: str, until: str = "") -> L
     if start >= end:
         raise PeriodError("since: it must be before `until`, and not in the future")
     return Logbook(home, start, end, await service.store.read(logbook.entries, home_id, start, end))
-
-
-def as_csv(rows: Iterable[TextRow]) -> str:
-    """Write rows as CSV. A cell that a spreadsheet would take for a formula gets an apostrophe first."""
-    content = io.StringIO()
-    writer = csv.writer(content, quoting=csv.QUOTE_ALL)  # Some spreadsheets also split at a bare semicolon.
-    writer.writerow(CSV_COLUMNS)
-    for row in rows:
-        writer.writerow(re.sub(r"^(?=\s*[=+\-@＝＋－＠])", "'", row[name] or "") for name in CSV_COLUMNS)  # noqa: RUF001
-    return content.getvalue()
 
 
 def _parse(name: str, text: str, home: Home, now: float) -> float:

@@ -1,6 +1,6 @@
 """Reads a home's tests, troubles and incidents, and the whole record of one incident."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -19,6 +19,7 @@ CURVE_POINTS = 400
 CURVE_MARGIN_S = 900.0
 Kind = Literal["test", "trouble", "incident"]
 Curves = dict[str, list[tuple[float, float]]]
+_decode_message = msgspec.json.Decoder(Message).decode
 
 
 class Entry(NamedTuple):
@@ -39,16 +40,14 @@ class IncidentRecord(NamedTuple):
 
 def entries(connection: Connection, home_id: int, since: float, until: float) -> list[Entry]:
     """List the period's tests, and the troubles and incidents that lasted into it, oldest first."""
-    query = select(*events.c["at", "kind", "detail", "message"]).where(
-        events.c.home_id == home_id,
-        events.c.kind.in_(("trouble", "recovery"))
-        | ((events.c.kind == "test") & events.c.at.between(since, until)),
-    )
-    rows = connection.execute(query.order_by(events.c.seq)).all()
+    ours = select(*events.c["at", "kind", "detail", "message"]).where(events.c.home_id == home_id)
+    ours = ours.order_by(events.c.seq)
+    tests = ours.where(events.c.kind == "test", events.c.at.between(since, until))
+    troubles = ours.where(events.c.kind.in_(("trouble", "recovery")))
     found = [
-        *(Entry(row.at, "test", _text(row)) for row in rows if row.kind == "test"),
+        *(Entry(row.at, "test", _text(row)) for row in connection.execute(tests)),
         *_test_results(connection, home_id, since, until),
-        *_troubles([row for row in rows if row.kind != "test"]),
+        *_troubles(connection.execute(troubles), since),
         *_incidents(connection, home_id, since),
     ]
     return sorted(
@@ -72,7 +71,7 @@ def result_of(delivery: Delivery) -> Message:
 
 
 def _text(event: Row[Any]) -> Text:
-    return msgspec.json.decode(event.message, type=Message) if event.message else str(event.detail)
+    return _decode_message(event.message) if event.message else str(event.detail)
 
 
 def _test_results(connection: Connection, home_id: int, since: float, until: float) -> Iterator[Entry]:
@@ -85,23 +84,29 @@ def _test_results(connection: Connection, home_id: int, since: float, until: flo
             yield Entry(delivery.created_at, "test", outbox.describe(delivery), result_of(delivery))
 
 
-def _troubles(rows: Sequence[Row[Any]]) -> list[Entry]:
-    """Pair each trouble with its end: by its key or, in records from before there were keys, by its words."""
-    found: list[Entry] = []
+def _troubles(rows: Iterable[Row[float, str, str, str | None]], since: float) -> Iterator[Entry]:
+    """Pair each trouble with its end: by its key or, in records from before there were keys, by its words.
+
+    Any trouble of the past may have lasted until `since`, so all are paired, but only those are worded.
+    """
+    begun: list[tuple[float, Text]] = []
     unmended: dict[object, list[int]] = {}
-    for row in rows:
-        text = _text(row)
-        params = text.params if isinstance(text, Message) else {}
-        if row.kind == "trouble":
-            unmended.setdefault(params.get("key", row.detail), []).append(len(found))
-            what = message("fault", fault=params.get("trouble") or row.detail.removesuffix("."))
-            found.append(Entry(row.at, "trouble", what, message("logbook-not-mended")))
-            continue
-        removed = isinstance(text, Message) and text.code == "event-trouble-removed"
-        result = message("logbook-removed" if removed else "logbook-mended")
-        for index in unmended.pop(params.get("key"), []) + unmended.pop(row.detail.partition(": ")[2], []):
-            found[index] = found[index]._replace(result=result, ended_at=row.at)
-    return found
+    ends: dict[int, tuple[float, Text]] = {}
+    for at, kind, detail, stored in rows:
+        text = _decode_message(stored) if stored else detail
+        params: dict[str, Any] = text.params if isinstance(text, Message) else {}
+        if kind == "trouble":
+            unmended.setdefault(params.get("key", detail), []).append(len(begun))
+            begun.append((at, params.get("trouble") or detail.removesuffix(".")))
+        else:
+            for index in unmended.pop(params.get("key"), []) + unmended.pop(detail.partition(": ")[2], []):
+                ends[index] = at, text
+    for index, (at, fault) in enumerate(begun):
+        ended_at, end = ends.get(index, (None, ""))
+        if ended_at is None or ended_at >= since:
+            removed = isinstance(end, Message) and end.code == "event-trouble-removed"
+            result = "not-mended" if ended_at is None else "removed" if removed else "mended"
+            yield Entry(at, "trouble", message("fault", fault=fault), message(f"logbook-{result}"), ended_at)
 
 
 def _incidents(connection: Connection, home_id: int, since: float) -> Iterator[Entry]:

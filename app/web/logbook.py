@@ -15,6 +15,7 @@ from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.messages import ENGLISH, Text, message, render
 from app.runtime import logbook
+from app.runtime.logbook_csv import as_csv
 from app.storage import setup, tables
 from app.storage.database import StorageError
 from app.storage.logbook import incident_record, result_of
@@ -41,7 +42,7 @@ class Curve(NamedTuple):
 def download(book: logbook.Logbook, language: str = ENGLISH) -> Response:
     """Offer a logbook as a file. Without the byte order mark, Excel misreads every accent."""
     headers = PRIVATE | {"Content-Disposition": f'attachment; filename="logbook-{book.home.id}.csv"'}
-    return Response(logbook.as_csv(book.rows(language)).encode("utf-8-sig"), 200, headers, "text/csv")
+    return Response(as_csv(book.rows(language)).encode("utf-8-sig"), 200, headers, "text/csv")
 
 
 @router.get("/logbook")

@@ -36,7 +36,7 @@ def test_a_home_set_up_before_the_first_start_alarms(
 def test_it_finds_a_server_on_any_port_and_prints_a_curl_line_that_works(hearthwatch, tmp_path, monkeypatch):
     process = ServerProcess(tmp_path / "data", {"HEARTHWATCH_ADMIN_TOKEN": ""})
     with process as server, monkeypatch.context() as patched:
-        patched.setattr("app.admin.setup.stopped_server", None)
+        patched.setattr("app.admin.stopped.stopped_server", None)
         output = hearthwatch("setup", "--home", "Rose Cottage", "--node", "Kitchen").output
 
         _, _, url, _, header, _, body = shlex.split(re.search(r"curl .*", output)[0])
