@@ -4,6 +4,7 @@ The server, `replay`, `evaluate`, training and the Python API all come through `
 """
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from app.clock import Moment
 from app.detect.detector import RANGE, Detector
 from app.detect.limits import POWER_ON_C
+from app.detect.room import ROOM_CLEAR
 from app.detect.rules import LONGEST_SELF_TEST, SHORTEST_WAIT, SLOWEST_PERIOD, overdue_after
 from app.detect.snooze import SMOKE_SIGNS
 from app.detect.state import AlarmLatch
@@ -234,10 +236,21 @@ def _conclude(state: NodeState, verdict: Verdict, now: Moment) -> None:
     state.fire_probability, state.unconfirmed = verdict.fire_probability, verdict.unconfirmed
     if not state.health.faults:
         state.unknown_since = None
+        if verdict.message is ROOM_CLEAR:
+            state.reason = _clear_of(tuple(state.health.last))
         return
     state.unknown_since = state.unknown_since or now.monotonic
     if state.is_calm:
         state.state, state.reason = "unknown", _doubts(state)
+
+
+@cache
+def _clear_of(sensors: tuple[str, ...]) -> Text:
+    """Rule out only the hazards that these sensors could show."""
+    hazards = {SENSORS[name].hazard for name in sensors}
+    if "fire" not in hazards:
+        return message("room-clear-otherwise")
+    return ROOM_CLEAR if "co" in hazards else message("room-clear-of-fire")
 
 
 def _doubts(state: NodeState) -> Text:

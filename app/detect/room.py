@@ -29,7 +29,8 @@ LINGERS_FOR = 120.0
 RISING = 1.5 / 60
 """In %/m per second, over the last 40 s or so. Sensor noise is far below it."""
 
-_ALL_CLEAR = Verdict("clear", message("room-clear"))
+ROOM_CLEAR = message("room-clear")
+_ALL_CLEAR = Verdict("clear", ROOM_CLEAR)
 _KINDS = {True: "flaming", False: "smouldering", None: "fire"}
 
 

@@ -72,6 +72,8 @@ late-slow = Der Sensorknoten { $node } meldet sich seltener als alle { $seconds 
 ## Verdicts
 
 room-clear = Kein Anzeichen für Feuer oder Kohlenmonoxid.
+room-clear-of-fire = Kein Anzeichen für Feuer.
+room-clear-otherwise = Die Sensoren zeigen keine Gefahr.
 alarm-closed = Der Alarm wurde beendet, und seitdem kam keine Meldung.
 detector-sounding = Der { $name } schlägt Alarm.
 off-scale =

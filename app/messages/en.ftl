@@ -67,6 +67,8 @@ late-slow = The { $node } node reports less often than every { $seconds } second
 ## Verdicts
 
 room-clear = No sign of fire or carbon monoxide.
+room-clear-of-fire = No sign of fire.
+room-clear-otherwise = Its sensors show no danger.
 alarm-closed = Its alarm was closed, and it has not reported since.
 detector-sounding = The { $name } is sounding.
 off-scale =

@@ -72,6 +72,8 @@ late-slow = El nodo { $node } tarda más de { $seconds } segundos entre informes
 ## Verdicts
 
 room-clear = Sin indicios de incendio ni de monóxido de carbono.
+room-clear-of-fire = Sin indicios de incendio.
+room-clear-otherwise = Sus sensores no indican peligro.
 alarm-closed = Su alarma se cerró y no ha informado desde entonces.
 detector-sounding = Suena el { $name }.
 off-scale =

@@ -72,6 +72,8 @@ late-slow = Le module { $node } transmet moins souvent que toutes les { $seconds
 ## Verdicts
 
 room-clear = Aucun signe d'incendie ni de monoxyde de carbone.
+room-clear-of-fire = Aucun signe d'incendie.
+room-clear-otherwise = Ses capteurs n'indiquent aucun danger.
 alarm-closed = Son alarme a été close, et rien n'a été transmis depuis.
 detector-sounding = Le { $name } sonne.
 off-scale =

@@ -71,6 +71,8 @@ late-slow = { $node }的节点上报间隔超过{ $seconds }秒，报警会延�
 ## Verdicts
 
 room-clear = 未发现火灾或一氧化碳迹象。
+room-clear-of-fire = 未发现火灾迹象。
+room-clear-otherwise = 其传感器未显示危险。
 alarm-closed = 警报已关闭，此后未再上报。
 detector-sounding = { $name }正在报警。
 off-scale =

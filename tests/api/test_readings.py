@@ -149,3 +149,15 @@ def test_a_node_past_its_rate_gets_429_and_others_do_not(home):
     assert home.hall.posts({"smoke": 0}).status_code == 200
     home.server.time.skipped += 1
     assert home.kitchen.posts({"smoke": 0}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ({"smoke": 0, "co": 0}, "No sign of fire or carbon monoxide."),
+        ({"temperature": 21}, "No sign of fire."),
+        ({"gas": False}, "Its sensors show no danger."),
+    ],
+)
+def test_a_clear_room_rules_out_only_what_it_can_sense(home, body, reason):
+    assert home.kitchen.sends(body)["reason"] == reason
