@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 import aiohttp
@@ -26,6 +27,7 @@ MOST_REPLIES = 5000
 REREAD_S = 600.0
 """Each poll goes back this far before the newest reply it has seen, for any that were listed late."""
 
+NOT_DROPPED = ("sent", "delivered")
 FAILURES = (TwilioException, aiohttp.ClientError, OSError, ValueError)
 
 
@@ -48,11 +50,26 @@ class Twilio:
         await self._http.close()
 
     async def text(self, home_id: int, delivery: Delivery) -> SendResult:
-        """Send a text. With no idempotency key, a retry after a timeout can send twice. That beats never."""
-        link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
-        body = compose(delivery.text, delivery.link is not None, link, delivery.language, delivery.can_hush)
+        """Send a text. Twilio has no idempotency key, so a second request is a second text."""
+        body = self._body(delivery)
         options, valid_s = self._options(home_id, delivery), VALID_S.get(delivery.purpose, 3600)
         return await _ask(self._messages.create_async(body=body, validity_period=valid_s, **options))
+
+    async def find_text(self, delivery: Delivery, age: float) -> SendResult | None:
+        """Look for a text in these words that Twilio took in the last `age` seconds, and has not dropped.
+
+        Twilio may list a text late, so None proves nothing. Its date filter goes by the day of sending,
+        which a queued text lacks, so this reads the newest page. The result bears the time of the answer.
+        Raises one of `FAILURES`.
+        """
+        answer = await self._messages.page_with_http_info_async(to=delivery.address, from_=self._from)
+        now = parsedate_to_datetime(answer.headers.get("Date", "")).timestamp()
+        body, since = self._body(delivery), now - age - 1  # Twilio's times are cut to whole seconds.
+        for item in answer.data:
+            result = twilio_results.of_status(item.status, item.error_code, item.sid, now)
+            if item.body == body and (_created(item) or 0) >= since and result.status in NOT_DROPPED:
+                return result
+        return None
 
     async def call(self, home_id: int, delivery: Delivery) -> SendResult:
         options = self._options(home_id, delivery)
@@ -108,6 +125,10 @@ class Twilio:
             query = f"home={home_id}&delivery={delivery.id}&attempt={delivery.attempts}"
             options["status_callback"] = f"{self._public}/twilio/status?{query}"
         return options
+
+    def _body(self, delivery: Delivery) -> str:
+        link = f"{self._public}/a/{delivery.link}" if self._public and delivery.link else None
+        return compose(delivery.text, delivery.link is not None, link, delivery.language, delivery.can_hush)
 
     def _speech(self, delivery: Delivery) -> str:
         speaker = response = VoiceResponse()

@@ -5,6 +5,7 @@ import base64
 import operator
 import re
 import secrets
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,6 +59,8 @@ class StandInTwilio(StandIn):
         self.sms_url = "https://handler.twilio.com/twiml/EH" + "0" * 32  # A TwiML Bin. It is only listed.
         self.inbound_url: str | None = None
         self.step_seconds = step_seconds
+        self.listing_delay_s = 0.0
+        """How long a new text is missing from the list. Twilio promises no limit."""
         self.texts: list[Text] = []
         self.calls: list[Call] = []
         self._records: dict[str, Record] = {}
@@ -187,6 +190,7 @@ class StandInTwilio(StandIn):
         records = list(self._records.values())[::-1]
         if token := query.get("PageToken"):
             records = records[records.index(self._records[token.removeprefix("PA")]) + 1 :]
+        records = [record for record in records if record.at <= time.monotonic() - self.listing_delay_s]
         texts = [record for record in records if isinstance(record, Text) and _matches(record, query)]
         size, page = min(int(query.get("PageSize", 50)), 1000), int(query.get("Page", 0))
         next_page = None

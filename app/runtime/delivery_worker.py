@@ -13,7 +13,7 @@ from app.domain.delivery import Delivery, SendResult
 from app.incidents import actions, outbox, outputs, reply_words, results
 from app.incidents.home import Home
 from app.messages import render
-from app.runtime import metrics, self_checks
+from app.runtime import metrics, repeats, self_checks
 from app.runtime.commit_loop import CommitLoop
 from app.runtime.merging import NoticeMerger
 from app.settings import Settings
@@ -107,6 +107,8 @@ class DeliveryWorker:
         commit_loop, siren = self._commit_loop, delivery.device if delivery.siren == "off" else None
         if siren and outputs.wanted_on_by(commit_loop.homes.values(), siren):
             return results.KEPT_ON
+        if self.twilio and (earlier := await repeats.already_sent(commit_loop, self.twilio, delivery)):
+            return earlier
         context = SendContext(home.id, home.name, commit_loop.clock.now().wall, self.publish)
         result = await self._merger.send(self.channels[delivery.channel], delivery, context)
         for other, held in actions.holders(homes, could_undo) if could_undo else ():

@@ -108,6 +108,10 @@ class Fire:
         )
 
 
+def all_texts_answered(home):
+    return all(text["status"] not in ("pending", "sending") for text in home.deliveries("sms"))
+
+
 def a_home_to_burn(process, sirens, number):
     home = Household(process, sirens, f"Home {number}", f"+1202555{2000 + number}")
     process.api.call("PATCH", home.path, json={"escalate_after_s": 1})
@@ -116,7 +120,8 @@ def a_home_to_burn(process, sirens, number):
 
 @pytest.mark.on_both_databases
 def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
-    dice = random.Random(9)
+    dice, began = random.Random(9), time.monotonic()
+    twilio.listing_delay_s = float(os.environ.get("LISTING_DELAY_S", 2))
     quiet = Household(process, sirens)
     busy = [BusyNode(quiet.add_node(f"Room {seed}"), seed) for seed in range(4)]
     crowd = Crowd(quiet)
@@ -156,12 +161,17 @@ def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
         wait_for(fire.has_reached_everyone, f"the alarm of {fire.home.path}", timeout=60)
         assert len(fire.home.incidents) == 1
         assert "off" not in fire.home.siren.orders
+    # A repeat comes only when a lease runs out, so the last ones may be still to come.
+    for fire in fires:
+        wait_for(lambda home=fire.home: all_texts_answered(home), "the last retries", timeout=60)
+    looked_up = sum("From" in request.query for request in twilio.requests)
     texts = Counter(text.to for text in twilio.texts if text.body.startswith("FIRE"))
     print(
         f"\n{KILLS} kills: {count} readings acknowledged and stored"
         f" once, {sum(node.resent for node in busy)} requests resent, {len(fires)} alarms delivered and"
         f" escalated, {texts.total() - len(texts)} of {len(texts)} texts repeated,"
-        f" median restart {median(restarts):.1f} s"
+        f" {looked_up} looked for at Twilio, median restart {median(restarts):.1f} s,"
+        f" {time.monotonic() - began:.0f} s in all"
     )
 
 
