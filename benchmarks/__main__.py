@@ -20,6 +20,9 @@ PARTS = [
     "replay",
     "large",
     "postgresql",
+    "pages",
+    "commands",
+    "training",
 ]
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from app.demo.siren import StandInSiren
 from benchmarks import rig
+from benchmarks.bench import show
 from tests.support.mosquitto import Mosquitto, find_mosquitto
 from tests.support.zigbee_home import DEVICES
 
@@ -17,18 +17,16 @@ ANSWERED = {"doctor": (0, 1), "status": (0, 3)}
 """These say by their exit status that a home needs attention."""
 
 
-def measure(folder):
-    with StandInSiren() as sirens:
-        for homes in 40, 1000:
-            data = folder / f"commands-{homes}"
-            data.mkdir()
-            rig.seed(f"sqlite:///{data / 'hearthwatch.db'}", sirens.url, homes)
-            with rig.Hearthwatch(data) as server:
-                if homes == 40:
-                    yield from ((f"`{each}`", timed(server, each)) for each in ("--version", "--help"))
-                yield from _on_a_set_up(server, homes)
+def measure(bench):
+    for homes in 40, 1000:
+        with bench.served(f"commands-{homes}", homes, texting=False) as server:
+            for option in ("--version", "--help") if homes == 40 else ():
+                show(f"`{option}`", timed(server, option))
+            for line in _on_a_set_up(server, homes):
+                show(*line)
     if find_mosquitto():
-        yield from _discovering(folder / "discover")
+        for line in _discovering(bench.scratch / "discover"):
+            show(*line)
 
 
 def _on_a_set_up(server, homes):

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -9,7 +10,6 @@ import requests
 from sqlalchemy import delete, insert, text, update
 
 from app.clock import Moment
-from app.demo.siren import StandInSiren
 from app.domain.delivery import Delivery
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
@@ -17,22 +17,22 @@ from app.messages import message
 from app.storage import saving, tables
 from app.storage.database import Database
 from benchmarks import commands, rig
+from benchmarks.bench import show
 
 DAY = 86_400
 ROOMS, EVERY_S, RAW_DAYS, DAYS = 8, 5, 7, 365
 TROUBLES_A_DAY, HOMES, REQUESTS = 20, 1000, 9
 
 
-def measure(folder):
-    with StandInSiren() as sirens:
-        yield from _a_year(folder / "year", sirens.url)
-        yield from _many_homes(folder / "many-homes", sirens.url)
+def measure(bench):
+    for line in chain(_a_year(bench), _many_homes(bench)):
+        show(*line)
 
 
-def _a_year(folder, siren_url):
-    folder.mkdir()
-    seed_a_year(f"sqlite:///{folder / 'hearthwatch.db'}", siren_url)
-    with rig.Hearthwatch(folder) as server, _signed_in(server, ROOMS) as browser:
+def _a_year(bench):
+    (folder := bench.scratch / "year").mkdir()
+    seed_a_year(f"sqlite:///{folder / 'hearthwatch.db'}", bench.sirens.url)
+    with bench.served("year", texting=False) as server, _signed_in(server, ROOMS) as browser:
         for name, path in {
             "A home with a year of data, the live page": "/",
             "  with its upkeep": "/?show=upkeep",
@@ -47,10 +47,8 @@ def _a_year(folder, siren_url):
             yield f"  `{command}`", commands.timed(server, command)
 
 
-def _many_homes(folder, siren_url):
-    folder.mkdir()
-    rig.seed(f"sqlite:///{folder / 'hearthwatch.db'}", siren_url, HOMES)
-    with rig.Hearthwatch(folder) as server, _signed_in(server, HOMES) as browser:
+def _many_homes(bench):
+    with bench.served("many-homes", HOMES) as server, _signed_in(server, HOMES) as browser:
         yield "1,000 homes, the list's page", _timed(server, browser, "/")
         yield "  all of them by /v1/homes", _timed(server, browser, "/v1/homes?limit=1000")
         yield "  all of them by /v1/status", _timed(server, browser, "/v1/status")

@@ -1,31 +1,34 @@
 """Measures `hearthwatch train` on ten times the room tests. The added recordings are simulated."""
 
-import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import numpy as np
 
 from app.recordings.loading import load_recordings
+from benchmarks.bench import show
+from benchmarks.rig import peak_megabytes
 from ml.datasets.augmentation import Augmentation
 from ml.datasets.recording import ROOM_TESTS
 
 
-def measure(folder):
-    more = write_more_recordings(folder / "recordings")
+def measure(bench):
+    more = write_more_recordings(bench.scratch / "recordings")
     command = [sys.executable, "-m", "app", "train", "--recordings", more, "--output", more / "model.json"]
-    began, quiet = time.monotonic(), subprocess.DEVNULL
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet) as process:
-        _, status, used = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError("train failed")
-    yield (
-        "`train` on ten times the recordings",
-        f"{time.monotonic() - began:.0f} s, processor {used.ru_utime:.0f} s",
+    began, peak, log = time.monotonic(), 0.0, more / "train.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output)
+    while process.poll() is None:
+        with suppress(OSError, TypeError):  # It has just ended.
+            peak = peak_megabytes(process)
+        time.sleep(0.1)
+    if process.returncode:
+        raise RuntimeError(f"train failed:\n{log.read_text()}")
+    show(
+        "`train` on ten times the recordings; peak memory", f"{time.monotonic() - began:.0f} s; {peak:.0f} MB"
     )
-    yield "  peak memory", f"{used.ru_maxrss / 1024:.0f} MB"
 
 
 def write_more_recordings(folder):
