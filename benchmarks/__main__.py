@@ -16,6 +16,7 @@ from benchmarks.bench import Bench
 PARTS = [
     "ingest",
     "latency",
+    "ways_in",
     "overload",
     "replay",
     "large",

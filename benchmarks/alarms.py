@@ -3,6 +3,7 @@
 import asyncio
 import statistics
 import time
+from contextlib import closing
 
 import aiohttp
 
@@ -14,18 +15,24 @@ FIRST, SECOND = {"smoke": 20}, {"smoke": 22}
 
 def p99_ms(url, sirens, nodes, until=lambda: False):
     """Time one fire after another, each in its own home, from the second, confirming reading."""
-    api, delays = Api(url, "none"), []
+    with closing(Api(url, "none")) as api:
+        return p99_ms_by(lambda node, reading: api.report(f"node-{node}", reading), sirens, nodes, until)
+
+
+def p99_ms_by(report, sirens, nodes, until=lambda: False, before=lambda: None):
+    """The same by any way in. `before` runs just ahead of each confirming reading."""
+    delays = []
     for node in nodes:
-        api.report(f"node-{node}", FIRST)
+        report(node, FIRST)
         time.sleep(0.02)
         seen = len(sirens.requests)
+        before()
         sent = time.monotonic()
-        api.report(f"node-{node}", SECOND)
+        report(node, SECOND)
         delays.append(_heard(sirens, seen, node).at - sent)
         time.sleep(0.02)
         if until():
             break
-    api.close()
     return statistics.quantiles(delays, n=100, method="inclusive")[98] * 1000
 
 

@@ -55,6 +55,9 @@ class Inbox:
         self.routes: dict[str, list[Feed]] = {}
         self.to_replay: set[str] = set()
         """Topics to subscribe to again, to learn what the broker retains on them."""
+        self.has_chores = asyncio.Event()
+        """Set when there may be nodes to follow, topics to replay or held messages to release."""
+        service.commit_loop.cache.on_reload.append(self.has_chores.set)
 
     def follow_nodes(self) -> None:
         nodes = {i: node for i, node in self._homes.nodes.items() if node.mqtt}
@@ -112,6 +115,7 @@ class Inbox:
                 key = message.topic, any(any(news.sayings([reading]).values()) for reading in readings)
                 feed.held.pop(key, None)
                 feed.held[key] = message, readings
+                self.has_chores.set()
                 self._complain(feed, message, "They come too fast, so only the latest are judged.")
 
     def release_held(self) -> None:
@@ -151,6 +155,8 @@ class Inbox:
 
         def finish(done: asyncio.Future[Any]) -> None:
             feed.waiting -= command.size
+            if self.to_replay or feed.held:
+                self.has_chores.set()
             _report_failure(done)
             if isinstance(done.exception(), UnknownTokenError) and node.id in self._homes.nodes:
                 self.take(message)  # Its token was replaced meanwhile, which is nothing to MQTT.

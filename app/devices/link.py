@@ -21,7 +21,8 @@ from app.devices.message import MqttMessage
 from app.runtime import replicas
 from app.runtime.service import Service
 
-TICK_S = 0.1
+PAUSE_S = 0.1
+"""Between one round of chores and the next."""
 RECONNECT_AFTER_S = 0.5
 TELL_HOUSEHOLDS_AFTER_S = 60.0
 """Long enough for a broker to restart."""
@@ -38,7 +39,7 @@ class BrokerLink:
         self._stalled = service.commit_loop.stalled_parts
         self._inbox = Inbox(service)
         self._home_assistant = home_assistant.HomeAssistant(service.commit_loop, self._publish)
-        self._replica = secrets.randbits(32)
+        self._replica = None if service.store.database.is_sqlite else secrets.randbits(32)
         self._client: aiomqtt.Client | None = None
         self._since: dict[str, float] = {}
         """When each topic was subscribed to on this connection."""
@@ -51,7 +52,7 @@ class BrokerLink:
     async def publish(self, topic: str, payload: str) -> None:
         """Publish a message, and return once the broker has it. Raises OSError."""
         await self._settled.wait()
-        await self._publish(topic, payload, False)
+        await self._publish(topic, payload, False, qos=1)
 
     async def run(self) -> None:
         task, self._lost_at = asyncio.current_task(), self._now()
@@ -126,7 +127,9 @@ class BrokerLink:
         self._stalled.report("broker", None)
         self._inbox.note_broker(away=False)
         while True:
-            await asyncio.sleep(TICK_S)
+            await self._inbox.has_chores.wait()
+            await asyncio.sleep(PAUSE_S)
+            self._inbox.has_chores.clear()
             self._inbox.release_held()
             await self._subscribe(client)
 
@@ -154,12 +157,11 @@ class BrokerLink:
         """Keep Home Assistant up to date. A failure here must not cost the connection that readings use."""
         while True:
             try:
-                await self._home_assistant.show()
+                await self._home_assistant.keep_showing()
             except Exception as error:
                 log.warning("Home Assistant was not updated (%r).", error)
                 self._home_assistant.start_afresh()
                 await asyncio.sleep(home_assistant.REFRESH_S)
-            await asyncio.sleep(TICK_S)
 
     def _receive(self, sent: aiomqtt.Message) -> None:
         topic = sent.topic.value
@@ -167,6 +169,7 @@ class BrokerLink:
         message = MqttMessage(topic, sent.payload, bool(sent.retain), self._replica, since, self._now())
         if sent.qos and topic not in self._inbox.routes:
             self._unrouted.add(topic)
+            self._inbox.has_chores.set()
         try:
             self._inbox.take(message)
             if self._since:  # Some brokers keep even QoS 0.
@@ -174,11 +177,12 @@ class BrokerLink:
         except Exception:
             log.exception("An MQTT message on %s could not be read.", topic)
 
-    async def _publish(self, topic: str, payload: str, retain: bool) -> None:
+    async def _publish(self, topic: str, payload: str, retain: bool, qos: int = 0) -> None:
+        """Publish. A state needs no receipt, since it is sent again every few seconds."""
         if self._client is None:
             raise ConnectionError("the MQTT broker is not connected")
         try:
-            await self._client.publish(topic, payload, qos=1, retain=retain)
+            await self._client.publish(topic, payload, qos=qos or int(retain), retain=retain)
         except aiomqtt.MqttError as error:
             raise ConnectionError(f"the MQTT broker did not take it ({error})") from None
 

@@ -1,7 +1,7 @@
 """Holds every home in memory: what this process decides on, and all it has while the database is away."""
 
 import asyncio
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from app.clock import Moment
 from app.domain.node import Node
@@ -19,11 +19,17 @@ class Cache:
         self.tokens: dict[str, Node] = {}
         self.changed = asyncio.Event()
         """Set when the last-known copy may be out of date."""
+        self.on_touch: list[Callable[[int], None]] = []
+        """Each is called with the id of a home that may have changed, and must only take note of it."""
+        self.on_reload: list[Callable[[], None]] = []
+        """The same when a home is loaded or forgotten, which is the only way that its nodes change."""
         self._touched: dict[int, bool] = {}
         self._verdicts: dict[int, tuple[str, bool]] = {}
 
     def touch(self, home_id: int, verdict_changed: bool = False) -> None:
         self._touched[home_id] = verdict_changed or self._touched.get(home_id, False)
+        for note in self.on_touch:
+            note(home_id)
 
     def announce(self) -> None:
         """Wake the copier. Called once deliveries are on their way, so that it takes no time from them."""
@@ -92,6 +98,8 @@ class Cache:
     def _forget(self, home_id: int) -> Home | None:
         home = self.homes.pop(home_id, None)
         self.touch(home_id)
+        for note in self.on_reload:
+            note()
         for node in home.nodes.values() if home else ():
             del self.nodes[node.id], self.tokens[node.token_hash]
         return home

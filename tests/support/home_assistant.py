@@ -90,6 +90,6 @@ class StandInHomeAssistant(StandIn):
         if asked["type"] == "unsubscribe_events":
             del self._subscriptions[socket][asked["subscription"]]
         elif asked["type"] == "subscribe_entities":
-            self._subscriptions[socket][asked["id"]] = asked["entity_ids"]
+            self._subscriptions[socket][asked["id"]] = set(asked["entity_ids"])
             states = {name: self.states[name] for name in asked["entity_ids"] if name in self.states}
             await socket.send_json({"id": asked["id"], "type": "event", "event": {"a": states}})

@@ -69,6 +69,9 @@ class Mosquitto:
         self._process.kill()
         self._process.wait()
 
+    def stop_recording(self):
+        self._client.unsubscribe("#")
+
     def connect(self, will=None):
         """A client of its own. `will` is a topic and a payload, and is retained."""
         client = Client(CallbackAPIVersion.VERSION2, reconnect_on_failure=False)

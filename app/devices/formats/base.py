@@ -78,6 +78,8 @@ def flat_json(payload: bytes) -> dict[str, Any]:
     sent = parse_json(payload)
     if not isinstance(sent, dict):
         raise UnusableError("It is not a JSON object.", WHOLE_MESSAGE)
+    if {dict, list}.isdisjoint(map(type, sent.values())):
+        return sent
     flat: dict[str, Any] = {}
     for key, value in sent.items():
         flat |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}

@@ -1,6 +1,6 @@
 """Zigbee2MQTT, whose list of devices says what each one's keys mean."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec import field
@@ -89,13 +89,16 @@ def _topic(source: Source) -> str:
     return source.topic if "/" in source.topic else f"zigbee2mqtt/{source.topic}"
 
 
-def _meanings(source: Source, sent: Mapping[str, Any]) -> list[Meaning]:
-    if isinstance(source, DescribedSource):
-        spare = guessed_meanings({key: value for key, value in sent.items() if key not in source.units})
-        found = [*source.meanings, *(each for each in spare if each.field in ALWAYS_HEARD)]
+def _meanings(source: Source, sent: Mapping[str, Any]) -> Sequence[Meaning]:
+    if not isinstance(source, DescribedSource):
+        found = tuple(guessed_meanings(sent))
+    elif sent.keys() <= source.units.keys():
+        found = source.meanings
     else:
-        found = list(guessed_meanings(sent))
-    mapped = source.fields
+        spare = guessed_meanings({key: value for key, value in sent.items() if key not in source.units})
+        found = (*source.meanings, *(each for each in spare if each.field in ALWAYS_HEARD))
+    if not (mapped := source.fields):
+        return found
     return [
         each for each in found if each.field not in mapped and each.expose.property not in mapped.values()
     ]

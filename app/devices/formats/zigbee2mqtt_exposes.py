@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ PUBLISHED, WRITABLE = 1, 2
 """The bits of an expose's `access`."""
 PERCENT_LEL = {"%lel": 1.0, "lel": 1.0, "lel%": 1.0, "ppm": 1 / 500}
 """Fuel gas as a share of its lower explosive limit, which for methane is 50,000 ppm."""
+LONGEST_KEY = 300
 
 Kind = Literal["detector", "figure", "gas_figure", "flag", "level", "listed"]
 
@@ -88,7 +90,12 @@ def word(value: object) -> str:
     >>> word("Check failure"), word("Smoke&CO alarm")
     ('check_failure', 'smoke_co_alarm')
     """
-    return "_".join(re.findall("[a-z0-9]+", str(value)[:300].lower()))
+    return _word(str(value)[:LONGEST_KEY])
+
+
+@lru_cache(maxsize=1024)
+def _word(text: str) -> str:
+    return "_".join(re.findall("[a-z0-9]+", text.lower()))
 
 
 def unit_of(text: object) -> str:
@@ -97,7 +104,12 @@ def unit_of(text: object) -> str:
     >>> unit_of("%ft OBS"), unit_of("% obs/m"), unit_of("°C"), unit_of("% LEL")
     ('%/ft', '%/m', 'C', '%lel')
     """
-    unit = str(text).replace(" ", "").lower()
+    return _unit_of(str(text)[:LONGEST_KEY])
+
+
+@lru_cache(maxsize=256)
+def _unit_of(text: str) -> str:
+    unit = text.replace(" ", "").lower()
     per = re.fullmatch(r"%(?:obs)?/?(ft|m)(?:obs)?", unit)
     return f"%/{per[1]}" if per else standard_spelling(unit)
 
@@ -124,8 +136,13 @@ def guessed_meanings(sent: Mapping[str, Any]) -> Iterator[Meaning]:
         type_ = "numeric" if is_number or key in (*_USUAL_UNITS, "battery") else "binary"
         if type_ == "binary" and isinstance(value, str) and word(value) not in ("on", "off"):
             type_ = "enum"
-        expose = Expose(type_, key, key, unit=_USUAL_UNITS.get(key))
-        yield from _meanings_of(expose, "smoke_unit" in sent)
+        if len(key) <= LONGEST_KEY:
+            yield from _guessed(type_, key, "smoke_unit" in sent)
+
+
+@lru_cache(maxsize=1024)
+def _guessed(type_: str, key: str, has_smoke_unit: bool) -> tuple[Meaning, ...]:
+    return tuple(_meanings_of(Expose(type_, key, key, unit=_USUAL_UNITS.get(key)), has_smoke_unit))
 
 
 def _meanings_of(expose: Expose, has_smoke_unit: bool) -> Iterator[Meaning]:

@@ -34,7 +34,7 @@ def read(sent: Mapping[str, Any], meanings: Sequence[Meaning]) -> tuple[dict[str
             fields[field] = value
         elif meaning.kind == "figure":
             unit = unit_of(expose.unit or sent.get("smoke_unit"))
-            if _number(value) < _number(fields.get(field)):
+            if field in fields and _number(value) < _number(fields[field]):
                 continue
             if unit in MEASURED[field].units:
                 fields[field], units[field] = value, unit
@@ -75,6 +75,6 @@ def _yes_or_no(expose: Expose, value: object) -> bool | None:
 
 def _number(value: object) -> float:
     try:
-        return float(str(value))
+        return value if type(value) is float else float(str(value))
     except ValueError:
         return nan

@@ -5,8 +5,8 @@ change, a reading after a reconnection and another replica's copy all follow the
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from app.clock import Moment
@@ -35,8 +35,7 @@ def entities_of(node: Node) -> list[str]:
     return list((node.home_assistant or {}).get("entities", ()))
 
 
-@dataclass(frozen=True, slots=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True):
     """A node's entities as one replica knows them."""
 
     usable: dict[str, Entity]
@@ -129,7 +128,7 @@ def _reading(node: Node, state: NodeState, snapshot: Snapshot, changed: set[str]
         for name, values in fields.items()
         if (known := [value for value in values.values() if value is not None])
     }
-    reading = parse_reading(worst, replace(node, units={}), may_be_empty=True)
+    reading = parse_reading(worst, replace(node, units={}) if node.units else node, may_be_empty=True)
     down = {name for name, values in fields.items() if name in SENSORS and None in values.values()}
     down |= {WHOLE_MESSAGE} if snapshot.unusable else set()
     regrouped = not changed <= snapshot.usable.keys()

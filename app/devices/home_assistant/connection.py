@@ -3,10 +3,11 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
 import aiohttp
+import msgspec
 from yarl import URL
 
 from app.settings import Settings
@@ -47,13 +48,8 @@ class Connection:
         await self.call("subscribe_entities", entity_ids=entity_ids)
         return self._last_id
 
-    async def next_event(self, within_s: float) -> dict[str, Any] | None:
-        if self._events:
-            return self._events.popleft()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(within_s):
-                return await self._receive()
-        return None
+    async def next_event(self) -> dict[str, Any]:
+        return self._events.popleft() if self._events else await self._receive()
 
     async def sign_in(self, token: str) -> None:
         await self._receive()
@@ -68,7 +64,7 @@ class Connection:
         frame = await self._socket.receive()
         if frame.type != aiohttp.WSMsgType.TEXT:
             raise ConnectionResetError("the connection was closed")
-        message: dict[str, Any] = frame.json()
+        message: dict[str, Any] = msgspec.json.decode(frame.data)
         return message
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from app import messages
@@ -24,6 +25,12 @@ from app.storage.setup import NotFoundError
 BIRTH = "homeassistant/status"
 TOPICS = (BIRTH, *(f"hearthwatch/+/{button}" for button in ("ack", "hush", "test", "snooze/+")))
 REFRESH_S = 10.0
+SETTLE_S = 0.1
+"""A change waits this long to be shown, so that its sirens go first."""
+LOOK_EVERY_S = 1.0
+HOMES_AT_ONCE = 10
+PAUSE_S = 0.02
+"""After each few homes. Showing a thousand at once would hold up an alarm."""
 EXPIRE_AFTER_S = 60
 """In place of a last will, which one replica's death would send while the others carry on."""
 WHO = "Home Assistant"
@@ -54,11 +61,18 @@ class HomeAssistant:
         """The topics of each home's entities."""
         self._names: dict[int, dict[int | None, str]] = {}
         self._shown: dict[int, tuple[dict[str, Any], float]] = {}
+        """What each home showed and when, the longest ago first."""
+        self._touched: dict[int, None] = {}
+        """The homes to look at, the last one first."""
+        self._woken = asyncio.Event()
+        commit_loop.cache.on_touch.append(self._touch)
         self._presses: set[asyncio.Task[None]] = set()
 
     def start_afresh(self) -> None:
         self._names.clear()
         self._shown.clear()
+        for home_id in sorted({*self._announced, *self._commit_loop.homes}, key=self._has_incident):
+            self._touch(home_id)
 
     def take(self, message: MqttMessage) -> None:
         """Act on a button, unless it is retained and so would act again at every reconnection."""
@@ -72,26 +86,53 @@ class HomeAssistant:
             self._presses.add(task)
             task.add_done_callback(self._presses.discard)
 
-    async def show(self) -> None:
-        homes, now = self._commit_loop.homes, self._commit_loop.clock.now().monotonic
-        for home_id in self._announced.keys() - homes.keys():
-            await self._announce(home_id, {})
-            self._announced.pop(home_id)
-            self._names.pop(home_id, None)
-            self._shown.pop(home_id, None)
-        due = [
-            home
-            for home in homes.values()
-            if (shown := self._shown.get(home.id)) is None
-            or self._names.get(home.id) != _names(home)
-            or shown[0] != _standing(home)
-            or now - shown[1] >= REFRESH_S
-        ]
-        for result in await asyncio.gather(*map(self._show, due), return_exceptions=True):
-            if isinstance(result, Exception) and not isinstance(result, NotFoundError):
-                raise result
+    async def keep_showing(self) -> None:
+        """Show each home when it changes, and again every `REFRESH_S`."""
+        while True:
+            self._woken.clear()
+            if due := self._due():
+                for result in await asyncio.gather(*map(self._show, due), return_exceptions=True):
+                    if isinstance(result, Exception) and not isinstance(result, NotFoundError):
+                        raise result
+                await asyncio.sleep(PAUSE_S)
+                continue
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY_S):
+                    await self._woken.wait()
+            await asyncio.sleep(SETTLE_S)
 
-    async def _show(self, home: Home) -> None:
+    def _touch(self, home_id: int) -> None:
+        self._touched.pop(home_id, None)
+        self._touched[home_id] = None
+        self._woken.set()
+
+    def _due(self) -> set[int]:
+        """Pick the next few homes: some that have changed, and some that were shown long ago."""
+        due: set[int] = set()
+        while self._touched and len(due) < HOMES_AT_ONCE:
+            home_id, _ = self._touched.popitem()
+            home, shown = self._commit_loop.homes.get(home_id), self._shown.get(home_id)
+            same = home and shown and (shown[0], self._names.get(home_id)) == (_standing(home), _names(home))
+            if not same:
+                due.add(home_id)
+        stale_before = self._now() - REFRESH_S + LOOK_EVERY_S + SETTLE_S
+        oldest = islice(self._shown.items(), HOMES_AT_ONCE)
+        return due | {home_id for home_id, (_, at) in oldest if at <= stale_before}
+
+    def _has_incident(self, home_id: int) -> bool:
+        home = self._commit_loop.homes.get(home_id)
+        return bool(home and home.incident)
+
+    def _now(self) -> float:
+        return self._commit_loop.clock.now().monotonic
+
+    async def _show(self, home_id: int) -> None:
+        self._shown.pop(home_id, None)
+        if (home := self._commit_loop.homes.get(home_id)) is None:
+            self._names.pop(home_id, None)
+            await self._announce(home_id, {})
+            del self._announced[home_id]
+            return
         if self._names.get(home.id) != (names := _names(home)):
             self._names[home.id] = names
             await self._announce(home.id, _configs(home))

@@ -1,6 +1,7 @@
 """What an entity of Home Assistant means, by its device class and its unit."""
 
 from collections.abc import Callable, Iterable, Set
+from functools import cached_property, lru_cache
 from math import isfinite
 from typing import Any
 
@@ -36,30 +37,21 @@ _CONVERSIONS: dict[tuple[str, str], Callable[[float], float]] = CONVERSIONS | {
 }
 
 
-class Entity(Struct, frozen=True):
+class Entity(Struct, frozen=True, dict=True):
     id: str
     state: str
     attributes: dict[str, Any]
     changed_at: float = 0.0
     """When its state began, by Home Assistant's clock."""
 
-    @property
+    @cached_property
     def unit(self) -> str:
         return standard_spelling(str(self.attributes.get("unit_of_measurement") or ""))
 
     def field(self, kind: NodeKind) -> str | None:
         """Give the reading's field that it fills in a node of this kind, if there is one."""
-        domain, device_class = self.id.partition(".")[0], str(self.attributes.get("device_class"))
-        name = None
-        if domain == "binary_sensor":
-            name = _BINARY_CLASSES.get(device_class)
-        elif domain == "sensor" and (device_class, self.unit) == ("battery", "%"):
-            name = "battery"
-        elif domain == "sensor":
-            name = "smoke" if self.unit in _SMOKE_UNITS else _FIGURE_CLASSES[kind].get(device_class)
-        if name in MEASURED and self.unit != MEASURED[name].unit:
-            name = name if (self.unit, MEASURED[name].unit) in _CONVERSIONS else None
-        return None if name in SENSORS and SENSORS[name].kind != kind else name
+        device_class = str(self.attributes.get("device_class"))
+        return _field(self.id.partition(".")[0], device_class, self.unit, kind)
 
     def value(self, field: str) -> float | None:
         """Give its state in the field's own unit, or None if it is `unavailable` or `unknown`."""
@@ -76,6 +68,20 @@ class Entity(Struct, frozen=True):
         """Whether it is one of these, or a group that holds one."""
         members = self.attributes.get("entity_id")
         return not entity_ids.isdisjoint([self.id, *(map(str, members) if type(members) is list else ())])
+
+
+@lru_cache(maxsize=256)
+def _field(domain: str, device_class: str, unit: str, kind: NodeKind) -> str | None:
+    name = None
+    if domain == "binary_sensor":
+        name = _BINARY_CLASSES.get(device_class)
+    elif domain == "sensor" and (device_class, unit) == ("battery", "%"):
+        name = "battery"
+    elif domain == "sensor":
+        name = "smoke" if unit in _SMOKE_UNITS else _FIGURE_CLASSES[kind].get(device_class)
+    if name in MEASURED and unit != MEASURED[name].unit:
+        name = name if (unit, MEASURED[name].unit) in _CONVERSIONS else None
+    return None if name in SENSORS and SENSORS[name].kind != kind else name
 
 
 def own_entities(registry: Iterable[dict[str, Any]]) -> set[str]:

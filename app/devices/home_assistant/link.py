@@ -18,7 +18,8 @@ from app.runtime.commands import CallFunction, Command
 from app.runtime.service import LAST_MESSAGE_BYTES, Service
 from app.storage.setup import NotFoundError
 
-TICK_S = 0.25
+TICK_S = 0.5
+"""How soon a change of set-up is followed. No state waits for it."""
 RECONNECT_AFTER_S = 1.0
 RETRY_TOKEN_AFTER_S = 60.0
 """Home Assistant notifies its owner of each refused sign-in."""
@@ -38,6 +39,10 @@ class HomeAssistantLink:
         self._replica = secrets.randbits(32)
         self._entities: dict[str, Entity] = {}
         self._followed: dict[int, Node] = {}
+        self._followers: dict[str, list[Node]] = {}
+        """By entity."""
+        self._reloaded = True
+        service.commit_loop.cache.on_reload.append(self._note_reload)
         self._own: set[str] = set()
         self._waiting: set[asyncio.Future[Any]] = set()
         self._working_at = self._told_at = self._connected_at = self._now()
@@ -60,37 +65,53 @@ class HomeAssistantLink:
                     self._note_problem(f"Home Assistant's answer was not understood ({error!r}).")
             if self._now() - max(self._working_at, self._told_at) > TELL_HOUSEHOLDS_AFTER_S:
                 self._told_at = self._now()
-                for home_id in {node.home_id for node in self._nodes()}:
+                for home_id in {node.home_id for node in self._nodes().values()}:
                     self._submit(CallFunction(home_id, note_lost))
             await asyncio.sleep(RECONNECT_AFTER_S if self._stalled.cause("home_assistant") else TICK_S)
 
     async def _follow(self, connection: Connection) -> None:
         self._connected_at = taken_at = self._now()
-        followed: list[Node] = []
+        followed: dict[int, Node] = {}
         subscription, has_states = None, False
         while nodes := self._nodes():
             if nodes != followed:
                 old, followed = subscription, nodes
-                subscription = await connection.subscribe(sorted({e for n in nodes for e in entities_of(n)}))
+                subscription = await connection.subscribe(sorted(self._followers))
                 has_states = False
                 if old:
                     await connection.call("unsubscribe_events", subscription=old)
-            event = await connection.next_event(TICK_S)
-            if event and "a" in event["event"]:
+            if event := await self._take_changes(connection, has_states):
                 self._own = own_entities(await connection.call("config/entity_registry/list"))
-            if event and event["id"] == subscription and not has_states:
-                self._entities, has_states, taken_at = {}, True, -inf
-            named = apply_event(self._entities, event["event"]) if event else set()
-            due = has_states and self._now() - taken_at >= RETAKE_EVERY_S
-            taken_at = self._now() if due else taken_at
-            for node in nodes:
-                snapshot_is_whole = has_states or self._entities.keys() >= set(entities_of(node))
-                if due or (snapshot_is_whole and not named.isdisjoint(entities_of(node))):
+                if event["id"] == subscription and not has_states:
+                    self._entities, has_states, taken_at = {}, True, -inf
+                    apply_event(self._entities, event["event"])
+                else:
+                    self._take_event(event, has_states)
+            if has_states and self._now() - taken_at >= RETAKE_EVERY_S:
+                taken_at = self._now()
+                for node in nodes.values():
                     self._take(node)
             if has_states:
                 self._note_working()
             if len(self._waiting) > MOST_WAITING:
                 await asyncio.wait(self._waiting)
+
+    async def _take_changes(self, connection: Connection, has_states: bool) -> dict[str, Any] | None:
+        """Take events for one tick. One that adds entities ends it early, and is given back untaken."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TICK_S):
+                while len(self._waiting) <= MOST_WAITING:
+                    event = await connection.next_event()
+                    if "a" in event["event"]:
+                        return event
+                    self._take_event(event, has_states)
+        return None
+
+    def _take_event(self, event: dict[str, Any], has_states: bool) -> None:
+        named = apply_event(self._entities, event["event"])
+        for node in {node.id: node for name in named for node in self._followers.get(name, ())}.values():
+            if has_states or self._entities.keys() >= set(entities_of(node)):
+                self._take(node)
 
     def _take(self, node: Node) -> None:
         usable: dict[str, Entity] = {}
@@ -122,13 +143,20 @@ class HomeAssistantLink:
         self._waiting.add(done)
         done.add_done_callback(finish)
 
-    def _nodes(self) -> list[Node]:
-        """List the nodes that follow entities, and mend the troubles of any that has stopped."""
-        nodes = {i: node for i, node in self._service.homes.nodes.items() if node.home_assistant}
-        for node_id in self._followed.keys() - nodes.keys():
-            self._submit(CallFunction(self._followed[node_id].home_id, note_unfollowed, node_id))
-        self._followed = nodes
-        return list(nodes.values())
+    def _note_reload(self) -> None:
+        self._reloaded = True
+
+    def _nodes(self) -> dict[int, Node]:
+        """Give the nodes that follow entities, and mend the troubles of any that has stopped."""
+        if self._reloaded:
+            nodes = {i: node for i, node in self._service.homes.nodes.items() if node.home_assistant}
+            for node_id in self._followed.keys() - nodes.keys():
+                self._submit(CallFunction(self._followed[node_id].home_id, note_unfollowed, node_id))
+            self._followed, self._followers, self._reloaded = nodes, {}, False
+            for node in nodes.values():
+                for name in entities_of(node):
+                    self._followers.setdefault(name, []).append(node)
+        return self._followed
 
     def _note_working(self) -> None:
         self._working_at = self._now()
