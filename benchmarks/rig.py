@@ -117,11 +117,11 @@ def textbook(folder, siren_url):
         process.wait()
 
 
-def start_load(url, seconds, nodes, batch=1, pause_ms=0):
+def start_load(url, seconds, nodes, batch=1, pause_ms=0, air="quiet"):
     script = Path(__file__).with_name("load.lua")
     command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{seconds}s", "--timeout=30s", "-s", script, url]
     return subprocess.Popen(
-        [*command, "--", *map(str, (nodes, batch, pause_ms))], stdout=subprocess.PIPE, text=True
+        [*command, "--", *map(str, (nodes, batch, pause_ms, air))], stdout=subprocess.PIPE, text=True
     )
 
 
@@ -133,8 +133,8 @@ def requests_per_second(load):
     return count / microseconds * 1e6
 
 
-def readings_per_second(url, seconds, nodes, batch=1):
-    return batch * requests_per_second(start_load(url, seconds, nodes, batch))
+def readings_per_second(url, seconds, nodes, batch=1, air="quiet"):
+    return batch * requests_per_second(start_load(url, seconds, nodes, batch, air=air))
 
 
 def busy_afterwards_s(process):

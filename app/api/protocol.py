@@ -2,17 +2,18 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from math import inf
-from typing import Any, cast
+from typing import Any
 
 import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from app.api import limits
+from app.api.application import Application
 from app.api.connections import ConnectionTable
 from app.api.credentials import basic_password
+from app.api.readings import BULK_BYTES, PATH, extra_headers
 from app.domain.node import Node
 
 _FIELDS = re.compile(
@@ -20,7 +21,16 @@ _FIELDS = re.compile(
     rb"|(content-length:|transfer-encoding:|upgrade:|authorization:[ \t]*basic [^\r]+))",
     re.IGNORECASE,
 )
-_FINAL_ANSWERS = frozenset(b"HTTP/1.1 %d" % digit for digit in (2, 3, 4, 5))
+_PLAIN_READING = re.compile(
+    rb"POST %b HTTP/1\.(?:1|(0))\r\n(?i:(?:"
+    rb"(?(3)(?!))authorization: ?(?:bearer|(basic)) ([!-~]{1,200}+)"  # `(?(3)(?!))` refuses a second one.
+    rb"|(?(4)(?!))content-length: ?(\d{1,4}+)"
+    rb"|connection: ?(close)"
+    rb"|(?!authorization|content-length|connection:.*close|expect|transfer-encoding)"
+    rb"[a-z0-9-]{1,50}+:[ -~]{0,400}+"
+    rb")\r\n){1,30}\r\n" % PATH.encode()
+)
+"""The head of a reading that is within every limit, and asks nothing more of HTTP than an answer."""
 _UPGRADE = re.compile(rb"\r\nupgrade:[^\r]*", re.IGNORECASE)
 _HEAD_TOO_LARGE = f"A request may have {limits.HEADERS} headers, in {limits.HEAD_BYTES // 1024} KiB."
 
@@ -28,13 +38,17 @@ _HEAD_TOO_LARGE = f"A request may have {limits.HEADERS} headers, in {limits.HEAD
 class LimitedProtocol(HttpToolsProtocol):
     """Hands uvicorn one request at a time, and an anonymous one only in its turn.
 
-    `identify` gives the holder of a token, or None. The app finds that in its scope as `caller`, and the
-    body's declared length as `content_length`.
+    The app finds the holder of the token in its scope as `caller`, and the body's declared length as
+    `content_length`. A known node's plain reading skips uvicorn and ASGI, and its answer leaves in one
+    packet, for boards that read only once.
     """
 
-    def __init__(self, table: ConnectionTable, identify: Callable[[bytes], object], **options: Any) -> None:
+    def __init__(self, table: ConnectionTable, app: Application, **options: Any) -> None:
         super().__init__(**options)
-        self._table, self._identify = table, identify
+        self._table, self._identify, self._take = table, app.identify, app.readings.take
+        self._sender: Node | None = None
+        """The node whose plain reading is arriving or being answered."""
+        self._last_request = False
         self._unread = b""
         self._request_left = self._content_length = 0
         self._caller: object = None
@@ -48,9 +62,7 @@ class LimitedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._socket, self.address = transport, self.client[0] if self.client else ""
-        self._joining = _Joining(transport)
-        self.transport = cast(asyncio.Transport, self._joining)
+        self.address = self.client[0] if self.client else ""
         self._table.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -70,11 +82,13 @@ class LimitedProtocol(HttpToolsProtocol):
                 self.flow.pause_reading()
                 self._note_buffered()
                 return
-            if not self._check_head():
+            if not (self._expect_reading() or self._check_head()):
                 return
         else:
             self._unread += data
-        if self._caller:
+        if self._sender:
+            self._take_reading(self._sender)
+        elif self._caller:
             self._parse()
         elif self._unread:
             self.flow.pause_reading()
@@ -82,7 +96,7 @@ class LimitedProtocol(HttpToolsProtocol):
             self._note_buffered()
 
     def take_turn(self) -> None:
-        if not self._socket.is_closing():
+        if not self.transport.is_closing():
             self.flow.resume_reading()
             self._parse()
             self._note_buffered()
@@ -90,16 +104,20 @@ class LimitedProtocol(HttpToolsProtocol):
     def on_response_complete(self) -> None:
         """Move on to the next request, without the timer that uvicorn would set for each."""
         self._answering = False
-        if self._joining.head:
-            self._joining.write(b"")
-        if self.cycle.body:
+        if self.cycle and self.cycle.body:
             self.cycle.body.clear()
-        if self._socket.is_closing():
+        if self.transport.is_closing():
             return
         if self.flow.read_paused:
             self.flow.resume_reading()
         if not self._request_left:
             self._await_request()
+
+    def shutdown(self) -> None:
+        if self._sender:
+            self._last_request = True
+        else:
+            super().shutdown()
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -115,7 +133,7 @@ class LimitedProtocol(HttpToolsProtocol):
         now = self._table.now
         if now > self._write_by:
             self.drop()
-        elif self._socket.is_closing():
+        elif self.transport.is_closing():
             self._write_by = min(self._write_by, now + limits.UNREAD_ANSWER_S)
         elif now > self._read_by:
             if self._request_left or (self._unread and not self._answering):
@@ -126,7 +144,32 @@ class LimitedProtocol(HttpToolsProtocol):
     def drop(self) -> None:
         self._table.remove(self)
         self._unread = b""
-        self._socket.abort()
+        self.transport.abort()
+
+    def _expect_reading(self) -> bool:
+        """True if the head is that of a known node's plain reading. Notes the node and the length."""
+        head = _PLAIN_READING.match(self._unread)
+        if not head or self.flow.write_paused:
+            return False
+        is_1_0, basic, token, digits, close = head.groups()
+        if not (token and digits) or (length := int(digits)) > BULK_BYTES:
+            return False
+        if type(node := self._identify(basic_password(token) if basic else token)) is not Node:
+            return False
+        self._sender, self._last_request = node, bool(close or is_1_0)
+        self._begin(node, head.end(), length)
+        return True
+
+    def _take_reading(self, sender: Node) -> None:
+        unread, end = self._unread, self._request_left
+        if len(unread) >= end:
+            self._unread, self._request_left, self._answering = unread[end:].lstrip(b"\r\n"), 0, True
+            self._take(sender, unread[end - self._content_length : end], self._answer_reading)
+
+    def _answer_reading(self, status: int, body: bytes) -> None:
+        self._sender = None
+        self._write(status, body, close=self._last_request)
+        self.on_response_complete()
 
     def _check_head(self) -> bool:
         """True once a whole head is here and within the limits. Notes its caller and the request's length."""
@@ -161,21 +204,27 @@ class LimitedProtocol(HttpToolsProtocol):
         caller = self._identify(token) if token else None
         if password and not token and isinstance(holder := self._identify(password), Node):
             caller = holder  # Never the admin: a browser resends a Basic password unasked.
-        self._caller, self._content_length, self._starting = caller, length, True
+        most = 0
         if rewrite:
             # The parser would take the body after an offer to upgrade for another protocol's data.
             head = _UPGRADE.sub(b"", unread[:end])
             if self._chunked:  # Only the parser knows where it ends, so no request may follow it.
                 head += b"\r\nConnection: close"
-                length = limits.CHUNKED_BYTES if caller else limits.ANONYMOUS_CHUNKED_BYTES
+                most = limits.CHUNKED_BYTES if caller else limits.ANONYMOUS_CHUNKED_BYTES
             self._unread, end = head + unread[end:], len(head)
-        self._request_left = end + 4 + length
+        self._begin(caller, end + 4, length)
+        if most:
+            self._request_left = end + 4 + most
+        return True
+
+    def _begin(self, caller: object, head_length: int, content_length: int) -> None:
+        self._caller, self._content_length, self._starting = caller, content_length, True
+        self._request_left = head_length + content_length
         self._read_by = self._table.now + (limits.BODY_S if caller else limits.ANONYMOUS_BODY_S)
         if caller and not self._trusted:
             self._trusted = True
             self._table.trust(self)
             self._table.note_buffered(self, 0)
-        return True
 
     def _parse(self) -> None:
         data, left = self._unread, self._request_left
@@ -211,39 +260,29 @@ class LimitedProtocol(HttpToolsProtocol):
             self.data_received(sent_early)
 
     def _note_buffered(self) -> None:
-        if not self._socket.is_closing():
+        if not self.transport.is_closing():
             size = len(self._unread) + self.flow.write_paused * limits.UNREAD_ANSWER_BYTES
             self._table.note_buffered(self, 0 if self._trusted and self._caller else size)
 
     def _refuse(self, status: int, detail: str) -> None:
         begun = self._request_left and not self._starting
         if not ((begun or self._answering) and self.cycle.response_started):
-            body = msgspec.json.encode({"detail": detail})
-            head = b"content-type: application/json\r\ncontent-length: %d\r\nconnection: close\r\n\r\n"
-            self.transport.write(STATUS_LINE[status] + head % len(body) + body)
+            self._write(status, msgspec.json.encode({"detail": detail}), close=True)
         self._unread = b""
         self.transport.close()
 
-
-class _Joining:
-    """Holds an answer's head back until its body comes, so that both leave in one packet.
-
-    It has as much of a transport as uvicorn uses.
-    """
-
-    __slots__ = ("_transport", "head", "is_closing")
-
-    def __init__(self, transport: asyncio.Transport) -> None:
-        self._transport, self.is_closing, self.head = transport, transport.is_closing, b""
-
-    def write(self, data: bytes) -> None:
-        if not self.head and data[:10] in _FINAL_ANSWERS:
-            self.head = data
-        else:
-            data, self.head = self.head + data, b""
-            if not self.is_closing():
-                self._transport.write(data)
-
-    def close(self) -> None:
-        self.write(b"")
-        self._transport.close()
+    def _write(self, status: int, body: bytes, close: bool) -> None:
+        if self.transport.is_closing():
+            return
+        head = STATUS_LINE[status]
+        for header in self.server_state.default_headers:
+            head += b"%b: %b\r\n" % header
+        for name, value in extra_headers(status).items() if status != 200 else ():
+            head += f"{name}: {value}\r\n".encode()
+        if close:
+            head += b"connection: close\r\n"
+        self.transport.write(
+            b"%bcontent-type: application/json\r\ncontent-length: %d\r\n\r\n%b" % (head, len(body), body)
+        )
+        if close:
+            self.transport.close()

@@ -1,6 +1,10 @@
-"""`POST /v1/readings`, in plain ASGI: FastAPI's work per request costs more than judging and storing."""
+"""`POST /v1/readings`, apart from FastAPI, whose work per request costs more than judging and storing."""
 
 import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -19,6 +23,7 @@ from app.ingest.parsing import MAX_BODY_BYTES, MAX_READINGS, UnusableError
 from app.runtime import metrics
 from app.runtime.readings import (
     REQUESTS_PER_S,
+    Answer,
     NoteUnusable,
     TakeReadings,
     UnknownTokenError,
@@ -34,13 +39,12 @@ BULK_BYTES, BULK_AT_ONCE = 4096, 4
 """Large uploads wait their turn unparsed, so that they neither fill the memory nor queue ahead of a fire."""
 TOO_LARGE = "A request may be at most 1 MiB."
 NO_TOKEN = "This needs a node's token, sent as `Authorization: Bearer TOKEN` or as a Basic password."
-_JSON = (b"content-type", b"application/json")
-_EXTRA_HEADERS = {
-    401: (b"www-authenticate", b"Bearer"),
-    429: (b"retry-after", b"1"),
-    503: (b"retry-after", b"2"),
-}
+_TOO_OFTEN = f"A node may make {REQUESTS_PER_S:g} requests a second. Send arrays instead."
+_EXTRA_HEADERS = {401: {"www-authenticate": "Bearer"}, 429: {"retry-after": "1"}, 503: {"retry-after": "2"}}
 _encode = msgspec.json.Encoder().encode
+
+Respond = Callable[[int, bytes], None]
+"""Takes an answer's status and its JSON."""
 
 router = APIRouter(tags=["Readings"])
 
@@ -56,54 +60,40 @@ class ReadingsEndpoint(Response):
         self._last_messages = service.last_messages
         self._bulk_slots = asyncio.Semaphore(BULK_AT_ONCE)
 
+    def take(self, node: Node, body: bytes, respond: Respond) -> None:
+        """Judge and store a body. `respond` is called once, on a later turn of the event loop."""
+        if not self._rate_limiter.admits(node):
+            self._commit_loop.loop.call_soon(respond, *_refusal(429, _TOO_OFTEN))
+            return
+        self._last_messages[node.id] = body[:LAST_MESSAGE_BYTES]
+        try:
+            readings, ignored = parse_message(body, node)
+        except UnusableError as error:
+            self._submit(NoteUnusable(node, error)).add_done_callback(partial(_noted, respond, error))
+        except Exception as error:
+            self._commit_loop.loop.call_soon(respond, *_refusal_for(error))
+        else:
+            judged = self._submit(TakeReadings(self._detectors, node, readings))
+            judged.add_done_callback(partial(_judged, respond, ignored))
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            status, content = await self._answer(scope, receive)
-        except (UnknownTokenError, NotFoundError):
-            status, content = 401, {"detail": NO_TOKEN}
-        except UnusableError as error:
-            status, content = 413 if error.too_large else 422, {"detail": str(error)}
-        except StorageError:
-            status, content = 503, {"detail": "The database is unavailable. Send the reading again."}
-        body = _encode(content)
-        headers = [_JSON, (b"content-length", b"%d" % len(body))]
-        if status != 200:
-            metrics.REQUESTS_REFUSED.labels(status).inc()
-            headers += filter(None, [_EXTRA_HEADERS.get(status)])
-        await send({"type": "http.response.start", "status": status, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
+            status, body = await self._answer(scope, receive)
+        except Exception as error:
+            status, body = _refusal_for(error)
+        await Response(body, status, extra_headers(status), "application/json")(scope, receive, send)
 
-    async def _answer(self, scope: Scope, receive: Receive) -> tuple[int, Any]:
+    async def _answer(self, scope: Scope, receive: Receive) -> tuple[int, bytes]:
         if scope["content_length"] > MAX_BODY_BYTES:
             raise UnusableError(TOO_LARGE, too_large=True)
         node = scope["caller"]
         if not isinstance(node, Node):
             node = await self._look_up(scope)
-        if not self._rate_limiter.admits(node):
-            return 429, {
-                "detail": f"A node may make {REQUESTS_PER_S:g} requests a second. Send arrays instead."
-            }
-
-        message = await receive()
-        body = message.get("body", b"")
-        if message.get("more_body"):
-            body = await _read_the_rest(body, receive)
-        self._last_messages[node.id] = body[:LAST_MESSAGE_BYTES]
-        bulk = len(body) > BULK_BYTES and await self._bulk_slots.acquire()
-        try:
-            readings, ignored = parse_message(body, node)
-            answer, stored = await self._submit(TakeReadings(self._detectors, node, readings))
-        except UnusableError as error:
-            await self._submit(NoteUnusable(node, error))
-            raise
-        finally:
-            if bulk:
-                self._bulk_slots.release()
-        answer.problems = ignored
-        if stored:
-            return 200, answer
-        detail = "Judged, but not stored: the database is unavailable. Send the reading again."
-        return 503, {"detail": detail, "state": answer.state, "reason": answer.reason}
+        body = await _read_body(receive)
+        answers = asyncio.Queue[tuple[int, bytes]]()
+        async with self._bulk_slots if len(body) > BULK_BYTES else nullcontext():
+            self.take(node, body, lambda *answer: answers.put_nowait(answer))
+            return await answers.get()
 
     async def _look_up(self, scope: Scope) -> Node:
         for name, value in scope["headers"]:
@@ -115,8 +105,45 @@ class ReadingsEndpoint(Response):
         raise UnknownTokenError
 
 
-async def _read_the_rest(start: bytes, receive: Receive) -> bytes:
-    body = bytearray(start)
+def extra_headers(status: int) -> dict[str, str]:
+    return _EXTRA_HEADERS.get(status, {})
+
+
+def _judged(respond: Respond, ignored: tuple[str, ...], done: asyncio.Future[tuple[Answer, bool]]) -> None:
+    if error := done.exception():
+        respond(*_refusal_for(error))
+        return
+    answer, stored = done.result()
+    if stored:
+        answer.problems = ignored
+        respond(200, _encode(answer))
+    else:
+        detail = "Judged, but not stored: the database is unavailable. Send the reading again."
+        respond(*_refusal(503, detail, state=answer.state, reason=answer.reason))
+
+
+def _noted(respond: Respond, error: UnusableError, done: asyncio.Future[Any]) -> None:
+    respond(*_refusal_for(done.exception() or error))
+
+
+def _refusal_for(error: BaseException) -> tuple[int, bytes]:
+    if isinstance(error, UnknownTokenError | NotFoundError):
+        return _refusal(401, NO_TOKEN)
+    if isinstance(error, UnusableError):
+        return _refusal(413 if error.too_large else 422, str(error))
+    if isinstance(error, StorageError):
+        return _refusal(503, "The database is unavailable. Send the reading again.")
+    logging.getLogger("hearthwatch").error("A reading could not be judged.", exc_info=error)
+    return _refusal(500, "The reading could not be judged. The server's log says why.")
+
+
+def _refusal(status: int, detail: str, **more: str) -> tuple[int, bytes]:
+    metrics.REQUESTS_REFUSED.labels(status).inc()
+    return status, _encode({"detail": detail, **more})
+
+
+async def _read_body(receive: Receive) -> bytes:
+    body = bytearray()
     while True:
         message = await receive()
         body += message.get("body", b"")

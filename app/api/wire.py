@@ -20,7 +20,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def http_server(app: Application) -> uvicorn.Server:
-    protocol = partial(LimitedProtocol, ConnectionTable(), app.identify)
+    protocol = partial(LimitedProtocol, ConnectionTable(), app)
     # No access log: it would be a line for every reading, and would hold the links that contacts are sent.
     config = uvicorn.Config(
         app,

@@ -64,10 +64,27 @@ def test_a_board_may_send_a_byte_at_a_time_and_a_line_break_after_the_body(home,
         assert wire.recv(4096).endswith(b'"stored":1}')
 
 
-def test_an_answer_without_a_body_is_not_held_back(wire):
-    wire.sendall(b"HEAD /static/icon.svg HTTP/1.1\r\n\r\n")
+def test_readings_and_other_requests_are_answered_in_order(home, wire):
+    reading, icon = head(home.kitchen, BODY) + BODY, b"HEAD /static/icon.svg HTTP/1.1\r\n\r\n"
+    wire.sendall(reading + icon + reading + head(home.kitchen, b"{}", "Connection: close") + b"{}")
 
-    assert wire.recv(4096).startswith(b"HTTP/1.1 200")
+    answers = wire.makefile("rb").read().split(b"HTTP/1.1 ")[1:]
+    assert [answer[:3] for answer in answers] == [b"200", b"200", b"200", b"422"]
+    assert [b"svg" in answer for answer in answers] == [False, True, False, False]
+
+
+@pytest.mark.parametrize("header", ["Content-Length: 2", "Transfer-Encoding: chunked", "Bad Name: 1"])
+def test_a_reading_with_a_malformed_head_is_refused(home, wire, header):
+    wire.sendall(head(home.kitchen, BODY, header) + BODY)
+
+    assert wire.recv(4096).startswith(b"HTTP/1.1 400")
+
+
+def test_a_long_run_of_requests_sent_without_waiting_is_answered_to_the_end(home, wire):
+    request = head(home.kitchen, BODY) + BODY
+    wire.sendall(request * 499 + head(home.kitchen, BODY, "Connection: close") + BODY)
+
+    assert wire.makefile("rb").read().count(b"HTTP/1.1 ") == 500
 
 
 def test_a_chunked_body_is_judged(home):
