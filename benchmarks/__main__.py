@@ -17,6 +17,7 @@ PARTS = [
     "ingest",
     "latency",
     "ways_in",
+    "ways_to_siren",
     "overload",
     "replay",
     "large",

@@ -3,7 +3,7 @@
 import asyncio
 import statistics
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import aiohttp
 
@@ -19,17 +19,17 @@ def p99_ms(url, sirens, nodes, until=lambda: False):
         return p99_ms_by(lambda node, reading: api.report(f"node-{node}", reading), sirens, nodes, until)
 
 
-def p99_ms_by(report, sirens, nodes, until=lambda: False, before=lambda: None):
-    """The same by any way in. `before` runs just ahead of each confirming reading."""
+def p99_ms_by(report, sirens, nodes, until=lambda: False, meanwhile=nullcontext):
+    """The same by any way in. Each confirming reading is sent inside the context `meanwhile`."""
     delays = []
     for node in nodes:
         report(node, FIRST)
         time.sleep(0.02)
         seen = len(sirens.requests)
-        before()
-        sent = time.monotonic()
-        report(node, SECOND)
-        delays.append(_heard(sirens, seen, node).at - sent)
+        with meanwhile():
+            sent = time.monotonic()
+            report(node, SECOND)
+            delays.append(_heard(sirens, seen, node).at - sent)
         time.sleep(0.02)
         if until():
             break

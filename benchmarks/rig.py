@@ -33,7 +33,7 @@ def on_the_server_core():
         os.sched_setaffinity(0, {LOAD_CORE})
 
 
-def seed(url, siren_url, nodes, readings_each=0, every_s=60):
+def seed(url, siren_url, nodes, readings_each=0, every_s=60, nodes_with_readings=None):
     """Store a home for each node, with a siren and a contact. Node 7's token is `node-7`.
 
     Readings are simulated, `every_s` apart and ending now.
@@ -42,6 +42,7 @@ def seed(url, siren_url, nodes, readings_each=0, every_s=60):
     migrate(database)
     ids = range(1, nodes + 1)
     owned = [{"id": i, "home_id": i, "name": f"Room {i}"} for i in ids]
+    logged = nodes_with_readings or nodes
     state = pack(NodeState())
     rows = {
         tables.homes: [{"id": i, "name": f"Home {i}", "escalate_after_s": 3600} for i in ids],
@@ -55,18 +56,18 @@ def seed(url, siren_url, nodes, readings_each=0, every_s=60):
         tables.contacts: [
             row | {"phone": "+12025550142", "tier": 1, "warnings": False, "troubles": False} for row in owned
         ],
-        tables.node_states: [{"node_id": i, "readings": readings_each, "state": state} for i in ids],
+        tables.node_states: [{"node_id": i, "readings": readings_each * (i <= logged), "state": state} for i in ids],
     }
     with database.writer.begin() as connection:
         for table, values in rows.items():
             connection.execute(insert(table), values)
         if readings_each:
-            fill = """
+            fill = f"""
                 WITH RECURSIVE n(seq) AS (SELECT 1 UNION ALL SELECT seq + 1 FROM n WHERE seq < :count)
                 INSERT INTO readings (node_id, seq, temperature, smoke, co, time, received_at, state,
                                       fire_probability)
                 SELECT id, seq, 21.1, 0.1, 0.5, :start + :step * seq, :start + :step * seq, 'clear', 0
-                FROM nodes CROSS JOIN n"""
+                FROM nodes CROSS JOIN n WHERE id <= {logged}"""
             connection.execute(
                 text(fill),
                 {"count": readings_each, "step": every_s, "start": time.time() - every_s * readings_each},

@@ -141,12 +141,12 @@ class HomeAssistant(Http):
 
 
 @contextmanager
-def served(bench, part, way, nodes):
+def served(bench, part, way, nodes, first_node_readings=0):
     """Start a server whose nodes all use this way in. Gives it and their sender."""
     name = f"{part}-{way.name}-{nodes}".replace(" ", "-")
     (bench.scratch / name).mkdir()
     url = f"sqlite:///{bench.scratch / name / 'hearthwatch.db'}"
-    rig.seed(url, bench.sirens.url, nodes)
+    rig.seed(url, bench.sirens.url, nodes, first_node_readings, every_s=1, nodes_with_readings=1)
     with way(nodes) as sender:
         if sender.columns(1):
             database = Database(url)
