@@ -4,7 +4,6 @@ import asyncio
 import io
 import zipfile
 from collections.abc import AsyncIterator, Sequence
-from datetime import UTC, datetime
 from math import inf, isnan
 
 import msgspec
@@ -20,12 +19,12 @@ from app.recordings.marked import Marked, for_stored_values
 from app.runtime.chronology import true_times
 from app.runtime.store import Store
 from app.storage import marks
-from app.storage.pages import page
 from app.storage.retention import AROUND_INCIDENT_S
 from app.storage.tables import nodes
 from ml.datasets.recording import Log, Recording
 
-PAGE_ROWS = 2000
+PAGE_ROWS = 1000
+"""Few enough that working on them keeps no alarm waiting for the interpreter."""
 EXAMPLE = """time,temperature,smoke,co,smoke_detected,carbon_monoxide
 2027-01-02T03:04:05.000+00:00,21.4,0.1,0,false,
 """
@@ -93,10 +92,12 @@ async def _read_log(store: Store, readings: Subquery, kind: str, where: Sequence
     """Read the readings oldest first, with Unix times."""
     names = ("received_at", "time", *(COLUMNS[name] for name in sensors_of(kind)))
 
+    query = select(*readings.c["seq", *names]).where(*where).order_by(readings.c.seq).limit(PAGE_ROWS)
+
     def read(connection: Connection, cursor: int | None) -> tuple[NDArray[np.float64], int | None]:
-        rows, cursor = page(connection, readings, where, PAGE_ROWS, cursor)
-        values = np.array([[row[name] for name in names] for row in rows], dtype=float)
-        return values.reshape(-1, len(names)), cursor
+        rows = connection.execute(query if cursor is None else query.where(readings.c.seq > cursor)).all()
+        values = np.array([row[1:] for row in rows], dtype=float)
+        return values.reshape(-1, len(names)), rows[-1][0] if len(rows) == PAGE_ROWS else None
 
     def in_order() -> NDArray[np.float64]:
         log = np.concatenate(pages)
@@ -113,12 +114,14 @@ async def _read_log(store: Store, readings: Subquery, kind: str, where: Sequence
 
 
 def _lines(log: Log, rows: slice) -> str:
-    def cell(name: str, value: float) -> str:
-        if name == "time":
-            return datetime.fromtimestamp(value, UTC).isoformat(timespec="milliseconds")
-        if isnan(value):
-            return ""
-        return str(bool(value)).lower() if name in DETECTORS else f"{value:.4f}".rstrip("0").rstrip(".")
+    columns = [_cells(name, values[rows]) for name, values in log.items()]
+    return "".join(f"{','.join(row)}\n" for row in zip(*columns, strict=True))
 
-    table = np.column_stack([values[rows] for values in log.values()]).tolist()
-    return "".join(",".join(map(cell, log, row)) + "\n" for row in table)
+
+def _cells(name: str, values: NDArray[np.float64]) -> list[str]:
+    if name == "time":
+        moments = np.round(values * 1e6).astype("datetime64[us]")
+        return [f"{text}+00:00" for text in np.datetime_as_string(moments, "ms").tolist()]
+    if name in DETECTORS:
+        return ["" if isnan(value) else "true" if value else "false" for value in values.tolist()]
+    return ["" if isnan(value) else f"{value:.4f}".rstrip("0").rstrip(".") for value in values.tolist()]
