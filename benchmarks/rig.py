@@ -56,7 +56,9 @@ def seed(url, siren_url, nodes, readings_each=0, every_s=60, nodes_with_readings
         tables.contacts: [
             row | {"phone": "+12025550142", "tier": 1, "warnings": False, "troubles": False} for row in owned
         ],
-        tables.node_states: [{"node_id": i, "readings": readings_each * (i <= logged), "state": state} for i in ids],
+        tables.node_states: [
+            {"node_id": i, "readings": readings_each * (i <= logged), "state": state} for i in ids
+        ],
     }
     with database.writer.begin() as connection:
         for table, values in rows.items():

@@ -86,6 +86,10 @@ class Inbox:
             }
             self._descriptions = {t: said for t, said in self._descriptions.items() if t in self.routes}
 
+    @property
+    def is_busy(self) -> bool:
+        return any(feed.waiting for feed in self._feeds.values())
+
     def start_afresh(self) -> None:
         for feed in self._feeds.values():
             feed.heard.clear()

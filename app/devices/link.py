@@ -78,7 +78,10 @@ class BrokerLink:
         """Judge what has been taken from the broker, which will not send it again."""
         self._inbox.release_held()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._commit_loop.sweep(), DRAIN_S)
+            async with asyncio.timeout(DRAIN_S):
+                await self._commit_loop.sweep()
+                while self._inbox.is_busy:
+                    await self._commit_loop.sweep()
 
     async def _stay_connected(self, url: URL) -> None:
         if await replicas.older_one_runs(self._commit_loop, self._service.replica_id):

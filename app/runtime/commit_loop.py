@@ -6,7 +6,6 @@ decisions are made on the cached homes and sent all the same, and stored when it
 
 import asyncio
 import logging
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -23,6 +22,7 @@ from app.ingest.node_clock import FORGET_NEWEST_S, span_of
 from app.runtime import metrics
 from app.runtime.backlog import WriteBacklog, drop_resends
 from app.runtime.cache import Cache, Homes
+from app.runtime.command_queue import CommandQueue
 from app.runtime.commands import CallFunction, Command
 from app.runtime.detectors import Detectors
 from app.runtime.logs import log_event
@@ -32,8 +32,6 @@ from app.storage import loading, saving, tables
 from app.storage.loading import SWEEP_HOMES, LockRequest, Recalled
 from app.storage.setup import NotFoundError
 
-BATCH_SIZE = 2000
-"""Readings in one commit. It bounds how long an alarm can wait behind bulk uploads."""
 ENOUGH_COMPANY = 100
 TURNS_TO_ARRIVE = 4
 """The turns of the event loop between a socket having a request and its command being queued."""
@@ -59,7 +57,8 @@ class CommitLoop:
         self.cache, self.backlog = Cache(), WriteBacklog()
         self.homes, self.stalled_parts = Homes(self.cache), StalledParts()
         self.listening_since = self.swept_at = clock.now().monotonic
-        self._commands: deque[Command[Any]] = deque()
+        self._queue = CommandQueue(self._may_be_resend)
+        self._commands = self._queue.arrived
         self._sweeps: list[asyncio.Future[None]] = []
         self._waiting = asyncio.Event()
         self._last_locked: set[int] = set()
@@ -125,15 +124,12 @@ class CommitLoop:
     async def run_forever(self, dispatch: Dispatch) -> None:
         """Commit what is queued, batch after batch, and hand each claimed delivery to `dispatch`."""
         while True:
-            if not self._commands and not self._sweeps:
+            if not self._queue and not self._sweeps:
                 self._waiting.clear()
                 await self._waiting.wait()
             await self._gather()
             async with self.store.turn:
-                commands, size = [], 0
-                while self._commands and size < BATCH_SIZE:
-                    commands.append(self._commands.popleft())
-                    size += commands[-1].size
+                commands = self._queue.take_batch()
                 sweeps, self._sweeps = self._sweeps, []
                 more = await self._commit(commands, bool(sweeps), dispatch)
             for sweep in sweeps:
@@ -217,18 +213,9 @@ class CommitLoop:
                 if stamps := span_of([row.node_time for row in held.unsaved]):
                     recalls.append((partial(drop_resends, held), node_id, held.saved_count, stamps, since))
         for command in commands:
-            if command.stamps and command.node_id and (home := cache.homes.get(command.home_id)):
-                node_log = home.logs.get(command.node_id)
-                if node_log and node_log.state.clock.has_seen(command.stamps[0]):
-                    recalls.append(
-                        (
-                            command.recalled.extend,
-                            command.node_id,
-                            node_log.saved_count,
-                            command.stamps,
-                            lately,
-                        )
-                    )
+            if command.stamps and command.node_id and self._may_be_resend(command):
+                count = cache.homes[command.home_id].logs[command.node_id].saved_count
+                recalls.append((command.recalled.extend, command.node_id, count, command.stamps, lately))
         if recalls:
             rows = await self.store.step(
                 lambda connection: [loading.recall(connection, *recall[1:]) for recall in recalls]
@@ -236,6 +223,11 @@ class CommitLoop:
             for (use, *_), stored in zip(recalls, rows, strict=True):
                 use(stored)
         return swept
+
+    def _may_be_resend(self, command: Command[Any]) -> bool:
+        home = self.cache.homes.get(command.home_id)
+        node_log = home.logs.get(command.node_id) if home and command.node_id else None
+        return bool(node_log and command.stamps and node_log.state.clock.has_seen(command.stamps[0]))
 
     def _decide(self, commands: list[Command[Any]], homes: dict[int, Home]) -> Sends:
         """Apply each command and what follows from it. One home's fault never reaches another."""
