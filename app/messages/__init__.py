@@ -3,10 +3,12 @@
 A language is one Fluent file in this folder, named for its tag. What it lacks is said in English.
 """
 
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fluent.syntax import ast, parse
 from msgspec import Struct
 
 if TYPE_CHECKING:
@@ -56,6 +58,8 @@ def render(text: Text, language: str = ENGLISH) -> str:
     """
     if isinstance(text, str):
         return text
+    if not text.params:
+        return _format(text.code, language)
     if text.code == "sentences" and isinstance(parts := text.params["parts"], list):
         return _format("sentence-separator", language).join(render(part, language) for part in parts)
     return _format(text.code, language, *[(name, _argument(v, language)) for name, v in text.params.items()])
@@ -83,19 +87,40 @@ def _argument(value: Text | float | list[Text], language: str) -> str | int:
 @lru_cache(2048)
 def _format(code: str, language: str, *arguments: tuple[str, str | int]) -> str:
     """A code that the catalogue lacks is shown as it is, since an alarm must go out whatever is wrong."""
-    bundle = next((each for each in map(_bundle, (language, ENGLISH)) if each.has_message(code)), None)
-    pattern = bundle.get_message(code).value if bundle else None
-    return str(bundle.format_pattern(pattern, dict(arguments))[0]) if bundle and pattern else code
+    language = language if code in _entries(language) else ENGLISH
+    match _parse(code, language):
+        case ast.Message(value=ast.Pattern(elements=[ast.TextElement(value=text)])):
+            return text  # Which spares loading the language's rules for plurals and numbers, of 1 to 2 MB.
+        case ast.Message(value=ast.Pattern()):
+            bundle = _bundle(code, language)
+            if pattern := bundle.get_message(code).value:
+                return str(bundle.format_pattern(pattern, dict(arguments))[0])
+    return code
 
 
 @cache
-def _bundle(language: str) -> "FluentBundle":
-    from fluent.runtime import FluentBundle, FluentResource
+def _entries(language: str) -> dict[str, str]:
+    """Give the source of each entry. One is parsed on first use, since all would take 7 MB."""
+    source = (_FOLDER / f"{language}.ftl").read_text("utf-8") if language in LANGUAGES else ""
+    return {entry.partition("=")[0].strip(): entry for entry in re.split(r"\n(?=[a-zA-Z-])", source)}
 
+
+@lru_cache(2048)
+def _parse(code: str, language: str) -> ast.EntryType | None:
+    return next(iter(parse(_entries(language).get(code, ""), with_spans=False).body), None)
+
+
+@lru_cache(2048)
+def _bundle(code: str, language: str) -> "FluentBundle":
+    """Make a bundle of one message and the entries that it refers to."""
+    from fluent.runtime import FluentBundle
+
+    entries, wanted = _entries(language), [code]
+    for name in wanted:
+        wanted += (entries.keys() & re.findall(r"[\w-]+", entries[name])).difference(wanted)
     # Isolating marks would turn every text into UCS-2.
     bundle = FluentBundle(
         [language], {"CAPITAL": lambda text: text[:1].upper() + text[1:]}, use_isolating=False
     )
-    if language in LANGUAGES:
-        bundle.add_resource(FluentResource((_FOLDER / f"{language}.ftl").read_text("utf-8")))
+    bundle.add_resource(ast.Resource([entry for name in wanted if (entry := _parse(name, language))]))
     return bundle

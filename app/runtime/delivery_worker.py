@@ -10,9 +10,9 @@ from app.channels.phone import SmsChannel
 from app.channels.registry import CHANNELS
 from app.channels.siren import SirenChannel
 from app.domain.delivery import Delivery, SendResult
-from app.incidents import actions, outbox, outputs, reply_words, results
+from app.incidents import actions, outbox, outputs, results
 from app.incidents.home import Home
-from app.messages import render
+from app.messages import message, render
 from app.runtime import metrics, repeats, self_checks
 from app.runtime.commit_loop import CommitLoop
 from app.runtime.merging import NoticeMerger
@@ -36,7 +36,7 @@ class DeliveryWorker:
         self.publish = publish
         self._merger = NoticeMerger(commit_loop)
         self._twilio_check_due = 0.0
-        reply_words.patterns()  # Loads every language's catalogue, so that an alarm does not have to.
+        render(message("list", first="", last=""))  # Loads Fluent, so that an alarm does not have to.
 
     def dispatch(self, home: Home, delivery: Delivery) -> None:
         task = asyncio.create_task(self._carry(home, delivery))
