@@ -19,7 +19,8 @@ node_bearer = HTTPBearer(
 )
 
 Id = Annotated[int, Path(ge=1, le=2**31 - 1, examples=[1])]
-IncidentId = Annotated[str, Path(pattern=r"^\w{1,40}$", examples=["inc_5f2c9a1e7b3d4c60"])]
+# In a pattern, `\w` is every letter of Unicode, which takes 3 MB to compile.
+IncidentId = Annotated[str, Path(pattern=r"^[A-Za-z0-9_]{1,40}$", examples=["inc_5f2c9a1e7b3d4c60"])]
 
 
 class ErrorOut(BaseModel):

@@ -33,7 +33,7 @@ Said = Literal[
     "no-database",
 ]
 """What came of a press, where the page does not show that by itself. Each is a `page-said-` message."""
-IncidentQuery = Annotated[str, Query(pattern=r"^\w{1,40}$")]
+IncidentQuery = Annotated[str, Query(pattern=r"^[A-Za-z0-9_]{1,40}$")]
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(sign_in.from_this_site)])
 
