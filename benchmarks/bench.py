@@ -10,7 +10,7 @@ from app.demo.siren import StandInSiren
 from app.demo.twilio import StandInTwilio
 from benchmarks import rig
 
-NODES, ROUNDS, SECONDS = 1000, 3, 4
+NODES, ROUNDS, SECONDS = 1000, 3, 3
 
 
 class Bench(ExitStack):
@@ -49,9 +49,9 @@ def in_turns(*runs):
     return [statistics.median(figures) for figures in zip(*rounds, strict=True)]
 
 
-def load_on(server, nodes=NODES, batch=1, seconds=SECONDS):
+def load_on(server, nodes=NODES, batch=1, seconds=SECONDS, air="quiet"):
     def run():
-        count = seconds * rig.readings_per_second(server.url, seconds, nodes, batch)
+        count = seconds * rig.readings_per_second(server.url, seconds, nodes, batch, air)
         return count / (seconds + rig.busy_afterwards_s(server.process))
 
     return run

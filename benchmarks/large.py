@@ -6,9 +6,9 @@ import time
 from benchmarks import alarms, rig
 from benchmarks.bench import NODES, in_turns, load_on, show
 
-FIRES = 300
+FIRES = 200
 LARGE_NODES, LARGE_READINGS_EACH = 10_000, 1000
-LONG_S = 15
+LONG_S = 6
 
 
 def measure(bench):

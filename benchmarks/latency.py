@@ -4,7 +4,7 @@ from app.demo.siren import StandInSiren
 from benchmarks import alarms, rig
 from benchmarks.bench import NODES, show
 
-FIRES = 300
+FIRES = 200
 QUIET_NODES = NODES - FIRES
 
 
@@ -19,7 +19,7 @@ def measure(bench):
         full_load = rig.readings_per_second(server.url, 2, QUIET_NODES)
         # Each connection waits for its answer as well, so the pause is a little under its share.
         pause_ms = max(1, round(0.7 * rig.CONNECTIONS / (full_load / 2) * 1000))
-        load = rig.start_load(server.url, 20, QUIET_NODES, pause_ms=pause_ms)
+        load = rig.start_load(server.url, 12, QUIET_NODES, pause_ms=pause_ms)
         busy = alarms.p99_ms(server.url, bench.sirens, fires, until=lambda: load.poll() is not None)
         show(f"  at {rig.requests_per_second(load) / full_load:.0%} of full load", f"{busy:.1f} ms")
         show("  peak memory", f"{rig.peak_megabytes(server.process):.0f} MB")
