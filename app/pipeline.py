@@ -139,7 +139,7 @@ def patience(node: Node, state: NodeState) -> float:
     """Give the seconds to wait for the node's next report before its silence is judged."""
     doubted = [name for name, latch in state.detector.latches.items() if latch.unconfirmed or latch.jumped]
     period = state.clock.period
-    if any(name in DETECTORS for name in doubted):
+    if doubted and not DETECTORS.keys().isdisjoint(doubted):
         return LONGEST_SELF_TEST
     if node.reports_on_change:
         return SHORTEST_WAIT

@@ -50,12 +50,12 @@ class RuleDetector:
         }
 
     def awaits_time(self, state: DetectorState) -> bool:
-        return any(
-            self.rules[name].fears_silence(latch, state.air.signal(name), state)
-            or self._stands(state, name, latch)
-            for name, latch in state.latches.items()
-            if name in self.rules
-        )
+        for name, latch in state.latches.items():
+            if (rule := self.rules.get(name)) and (
+                rule.fears_silence(latch, state.air.signal(name), state) or self._stands(state, name, latch)
+            ):
+                return True
+        return False
 
     def apply_rules(self, state: DetectorState, reading: Reading) -> dict[str, float]:
         """Bring the signals and the latches up to date. Gives the values that were judged."""
@@ -89,16 +89,22 @@ class RuleDetector:
 
     def verdict(self, state: DetectorState, calm: Callable[[DetectorState], Verdict]) -> Verdict:
         """Sum up the latches. `calm` gives the verdict when none has a warning or an alarm."""
+        unconfirmed = False
+        for name, latch in state.latches.items():
+            if name in self.rules:
+                if latch.alarm or latch.warning:
+                    return self._danger(state)
+                unconfirmed = unconfirmed or latch.unconfirmed or latch.jumped
+        verdict = calm(state)
+        return Verdict(verdict.state, verdict.message, unconfirmed=True) if unconfirmed else verdict
+
+    def _danger(self, state: DetectorState) -> Verdict:
         latched = [
             (name, rule, state.latches[name]) for name, rule in self.rules.items() if name in state.latches
         ]
         unconfirmed = any(latch.unconfirmed or latch.jumped for _, _, latch in latched)
         alarms = [(rule, latch) for _, rule, latch in latched if latch.alarm]
         shown = alarms or [(rule, latch) for _, rule, latch in latched if latch.warning]
-        if not shown:
-            verdict = calm(state)
-            return Verdict(verdict.state, verdict.message, unconfirmed=True) if unconfirmed else verdict
-
         named = {rule.hazard for rule, _ in shown}
         hazards = tuple(hazard for hazard in HAZARDS if hazard in named)
         reasons: list[Text] = [latch.alarm or latch.warning for _, latch in shown]

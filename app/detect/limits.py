@@ -133,7 +133,9 @@ class HeatLimit(Limit):
     def matters(self, signal: Signal) -> bool:
         raw = signal.raw
         return (
-            raw >= 40 or raw - signal.slow >= _WARMING or raw - signal.previous > RISE_LIMIT * signal.interval
+            raw >= 40.0
+            or raw - signal.slow >= _WARMING
+            or raw - signal.previous > RISE_LIMIT * signal.interval
         )
 
     def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:

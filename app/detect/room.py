@@ -31,6 +31,7 @@ RISING = 1.5 / 60
 
 ROOM_CLEAR = message("room-clear")
 _ALL_CLEAR = Verdict("clear", ROOM_CLEAR)
+_WATCHED, _HARMLESS = message("smoke-watched"), message("smoke-harmless")
 _KINDS = {True: "flaming", False: "smouldering", None: "fire"}
 
 
@@ -189,8 +190,4 @@ def _calm(state: DetectorState) -> Verdict:
         return _ALL_CLEAR
     if not state.air.plume and state.air.smoke_level() < TRACE_OF_SMOKE:
         return Verdict("clear", _ALL_CLEAR.message, state.probability)
-    return Verdict(
-        "clear",
-        message("smoke-watched" if state.probability > NO_FIRE else "smoke-harmless"),
-        state.probability,
-    )
+    return Verdict("clear", _WATCHED if state.probability > NO_FIRE else _HARMLESS, state.probability)

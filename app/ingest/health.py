@@ -105,9 +105,11 @@ def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None
     `baseline` is the recent air, or None if it shows danger. `rarely`: a long wait for a value is no fault.
     """
     values, at, known = reading.values, reading.at, health.last
-    if values and max(values.values()) >= LOWEST_ERROR_CODE:
-        reading = _without_error_codes(health, reading, baseline)
-        values = reading.values
+    for value in values.values():
+        if value >= LOWEST_ERROR_CODE:
+            reading = _without_error_codes(health, reading, baseline)
+            values = reading.values
+            break
     judged = _without_cold_co(health, reading, node.warmup_s) if node.warmup_s else reading
 
     if "co" in reading.counts and "co" in judged.values:
@@ -125,9 +127,9 @@ def check(health: NodeHealth, node: Node, reading: Reading, baseline: Air | None
             last.value, last.changed_at = value, at
             last.graded = last.graded or value not in (0, 1)
         last.at = at
-        if value < 0 or value == 1 or at - last.changed_at >= STUCK_AFTER_S:
+        if value < 0.0 or (value == 1.0 and not last.graded) or at - last.changed_at >= STUCK_AFTER_S:
             usual = False
-    if not (usual and values and node.declared <= values.keys()):
+    if not (usual and values and (not node.declared or node.declared <= values.keys())):
         _find_faults(health, node, reading, rarely)
     if (
         judged is not reading

@@ -157,7 +157,9 @@ def _number(sent: object) -> float | None:
 
 def _stamp(sent: Any) -> float | None:
     """Read a time in Unix seconds or milliseconds, or ISO 8601. A wrong clock never drops a reading."""
-    number = sent if type(sent) is float else _number(sent)
+    if (type(sent) is int or type(sent) is float) and abs(sent) < YEAR_5000:
+        return float(sent)
+    number = _number(sent)
     if number is not None:
         seconds = number / 1000 if number > YEAR_5000 else number
         return seconds if abs(seconds) < YEAR_5000 else None

@@ -10,7 +10,7 @@ SECONDS_PER = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "ms": 1e-3, "us": 1e-6, "μ
 SECONDS_PER |= {"min": 60.0, "minutes": 60.0, "h": 3600.0, "hours": 3600.0, "days": 86_400.0}
 LATEST_UNIX_TIME = 1e11
 """In the year 5138. A larger number counts milli-, micro- or nanoseconds."""
-LONGEST_LOG = 100 * 365 * 86_400
+LONGEST_LOG = 100 * 365 * 86_400.0
 # Days since 1900 from 1982 to 2064, as a spreadsheet saves a date whose cell is formatted as a number.
 SPREADSHEET_DAYS = (30_000, 60_000)
 
@@ -34,7 +34,9 @@ class LogClock:
             if self._seconds is None:
                 self._seconds = self._choose(cells[self._column])
                 self._first = self._seconds(cells)
-            elapsed = round(self._seconds(cells) - self._first, 6)
+            elapsed = self._seconds(cells) - self._first
+            if not elapsed.is_integer():
+                elapsed = round(elapsed, 6)
             if self._may_be_days and elapsed:
                 self._may_be_days = False
                 if abs(elapsed) < 1:

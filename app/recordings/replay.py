@@ -1,6 +1,6 @@
 """Sums up what a detector made of one log, in memory that does not grow with the log."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,7 +54,7 @@ class Replay:
         return self.first.get("alarm") or self.first.get("warning") or self.last
 
     def follow(self, steps: Iterable[Step]) -> None:
-        before, shapes = None, Counter[tuple[str, ...]]()
+        before, shapes = None, defaultdict[tuple[str, ...], int](int)
         for step in steps:
             verdict = step.verdict
             if before is None or verdict.state != before.state or verdict.hazards != before.hazards:
@@ -65,6 +65,6 @@ class Replay:
             if step.values is not None:
                 shapes[tuple(step.values)] += 1
             before, self.last = verdict, step
-        self.rows = shapes.total()
+        self.rows = sum(shapes.values())
         for names, count in shapes.items():
             self.values.update(dict.fromkeys(names, count))

@@ -85,7 +85,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
     def observe(self, at: float, values: dict[str, float]) -> dict[str, float]:
         """Take in a reading, and return those of its values that count as measurements."""
         signals = self.signals
-        if values.get("temperature") == 0 and self.temperature.raw > 10 and self.temperature.is_live(at):
+        if values.get("temperature") == 0.0 and self.temperature.raw > 10 and self.temperature.is_live(at):
             # No room drops to exactly 0 °C at a stroke. The node is filling in zeros for what it cannot read.
             values = {name: value for name, value in values.items() if value > 0 or name not in PROFILES}
         for name, value in values.items():
@@ -95,7 +95,7 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         haze = smoke.fast - smoke.zero
         if "co" in values and (haze < TRACE_OF_SMOKE or signals["co"].medium < self.co_before_smoke):
             self.co_before_smoke = signals["co"].medium
-        if self.plume or haze >= TRACE_OF_SMOKE or values.get("pm25", 0) >= PLUME_FROM:
+        if self.plume or haze >= TRACE_OF_SMOKE or values.get("pm25", 0.0) >= PLUME_FROM:
             self._follow_plume(at, haze)
         return values
 
@@ -130,14 +130,17 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
 
     def has_co(self, now: float) -> bool:
         """Whether CO is above the sensor's zero by more than its noise."""
-        return self.co.is_live(now) and self.co.fast - self.co.zero >= SOME_CO + 1.5 * self.co.noise
+        co = self.co
+        return co.is_live(now) and co.fast - co.zero >= SOME_CO + 1.5 * co.noise
 
     def co_level(self, now: float) -> float:
-        return self.co.fast - self.co.zero if self.co.is_live(now) else 0.0
+        co = self.co
+        return co.fast - co.zero if co.is_live(now) else 0.0
 
     def earlier_co(self, now: float) -> float:
         """How much of the CO was there before the smoke."""
-        return max(self.co_before_smoke - self.co.zero, 0.0) if self.co.is_live(now) else 0.0
+        co = self.co
+        return max(self.co_before_smoke - co.zero, 0.0) if co.is_live(now) else 0.0
 
     def features(self, now: float) -> list[float]:
         """The values of `FEATURES`. A sensor that is missing reads as a quiet one.
@@ -145,9 +148,9 @@ class Air(Struct, array_like=True, omit_defaults=True, gc=False):
         Heat and CO span orders of magnitude between a fire's first minute and its fifth, so their
         rises are compressed with asinh, which is linear near zero and logarithmic beyond.
         """
-        heat = self.temperature if self.temperature.is_live(now) else _STEADY_ROOM
-        co = self.co if self.co.is_live(now) else NO_CO
-        smoke, humidity, earlier_co = self.smoke, self.signal("humidity"), self.earlier_co(now)
+        heat, co, smoke, humidity = self.temperature, self.co, self.smoke, self.signal("humidity")
+        heat, co = heat if heat.is_live(now) else _STEADY_ROOM, co if co.is_live(now) else NO_CO
+        earlier_co = self.earlier_co(now)
         return [
             heat.fast,
             asinh((heat.fast - heat.medium) / 0.2),

@@ -7,6 +7,7 @@ from math import asinh, log1p
 from typing import Literal
 
 from ml.features.air import FEATURES, LABORATORY_INPUTS, PARTICLES_TOP, PLUME_FROM, TRACE_OF_SMOKE, Air, Plume
+from ml.features.signals import Signal
 
 Kit = Literal["smoke", "particles-co", "particles", "heat"]
 
@@ -60,7 +61,7 @@ def kit_of(air: Air, now: float) -> Kit:
 def level(kit: Kit, air: Air) -> float:
     """Give what the kit's leading sensor surely shows: %/m, µg/m³, or °C above the last minutes."""
     signal = air.signal(LEADS[kit][0])
-    return min(signal.raw, signal.value) - (
+    return (signal.value if signal.value < signal.raw else signal.raw) - (
         signal.slow if kit == "heat" else signal.zero if kit == "smoke" else 0
     )
 
@@ -70,30 +71,34 @@ def all_features(air: Air, now: float) -> list[float]:
     plume = air.plume or Plume(now, {})
     topped_at = now if plume.topped_at is None else plume.topped_at
 
-    def changes(name: str, scale: float) -> tuple[float, float, float]:
-        """Give a signal's present trend, its change since the plume came, and its trend before that."""
-        signal = air.signal(name)
-        if not signal.is_live(now):
-            return 0.0, 0.0, 0.0
-        medium, slow = plume.before.get(name, (signal.medium, signal.slow))
-        trend, change = signal.fast - signal.medium, signal.fast - medium
-        return asinh(2 * trend / scale), asinh(change / scale), asinh((medium - slow) / scale)
-
     humidity, co, heat = air.signal("humidity"), air.co, air.temperature
     has_humidity = humidity.is_live(now)
     co_before = plume.before.get("co", (co.medium,))[0] - co.zero if co.is_live(now) else 0.0
+    particles_before, particles_long_before = plume.before.get("pm25", (0.0, 0.0))
     return [
         *air.features(now),
         min(air.signal("pm25").value / PARTICLES_TOP, 1.0),
         log1p((now - plume.since) / 20),
         log1p((topped_at - plume.since) / 10),
         log1p((now - topped_at) / 20),
-        *(min(average / PLUME_FROM, 1.0) for average in plume.before.get("pm25", (0.0, 0.0))),
-        *changes("temperature", 0.3)[1:],
-        *changes("humidity", 1.0),
+        min(particles_before / PLUME_FROM, 1.0),
+        min(particles_long_before / PLUME_FROM, 1.0),
+        *_changes(heat, plume.before.get("temperature"), 0.3, now)[1:],
+        *_changes(humidity, plume.before.get("humidity"), 1.0, now),
         max(humidity.fast - 70, 0.0) / 30 if has_humidity else 0.0,
         float(has_humidity),
-        *changes("co", 2.0),
+        *_changes(co, plume.before.get("co"), 2.0, now),
         asinh(max(co_before, 0.0) / 3),
         asinh(heat.value - heat.fast) if heat.is_live(now) else 0.0,
     ]
+
+
+def _changes(
+    signal: Signal, before: tuple[float, float] | None, scale: float, now: float
+) -> tuple[float, float, float]:
+    """Give a signal's present trend, its change since the plume came, and its trend before that."""
+    if not signal.is_live(now):
+        return 0.0, 0.0, 0.0
+    medium, slow = before or (signal.medium, signal.slow)
+    trend, change = signal.fast - signal.medium, signal.fast - medium
+    return asinh(2 * trend / scale), asinh(change / scale), asinh((medium - slow) / scale)

@@ -1,7 +1,6 @@
 """Follows one sensor: sets glitches aside, and keeps its averages and its zero."""
 
 from math import expm1, inf
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -14,7 +13,7 @@ FAST, MEDIUM, SLOW = 8.0, 40.0, 200.0
 """The averages' time constants, in seconds."""
 
 
-class SensorProfile(NamedTuple):
+class SensorProfile(Struct, frozen=True):
     """What a healthy sensor of one kind does, in its own unit."""
 
     step: float = inf
@@ -54,21 +53,25 @@ class Signal(Struct, array_like=True, gc=False):
         self.fast = self.medium = self.slow = self.value
 
     def follow(self, at: float, raw: float, profile: SensorProfile) -> None:
-        """Take in one reading. This runs for every sensor of every reading, so a calm one makes few calls."""
-        step, first_offset, offset, drift = profile
+        """Take in one reading. This runs for every sensor of every reading, so a calm one makes few calls.
+
+        Its constants are floats, since Python is quicker when both sides of an operator are.
+        """
+        step, offset, drift = profile.step, profile.offset, profile.drift
         if self.at is None:
-            self.value = self.zero = self.previous = min(max(raw, -offset), first_offset)
+            self.value = self.zero = self.previous = min(max(raw, -offset), profile.first_offset)
             self.at, self.raw = at, raw
             self.forget()
             return
 
         last, value, elapsed = self.value, raw, at - self.at
-        allowed = step if last == self.raw else 2 * step  # A stand-in is two readings old by now.
+        allowed = step if last == self.raw else 2.0 * step  # A stand-in is two readings old by now.
         if not -allowed <= raw - last <= allowed:
             value = self._doubt(raw, elapsed)
-        bend = abs(raw - 2 * self.raw + self.previous)
-        self.at, self.interval, self.previous, self.raw, self.value = at, elapsed, self.raw, raw, value
-        if elapsed <= 0:
+        bend = abs(raw - 2.0 * self.raw + self.previous)
+        self.at, self.interval = at, elapsed
+        self.previous, self.raw, self.value = self.raw, raw, value
+        if elapsed <= 0.0:
             return
 
         # Exponential averages of the straight line between the two readings, so that they come out
@@ -81,7 +84,7 @@ class Signal(Struct, array_like=True, gc=False):
         lag = last - self.slow
         fading = expm1(-elapsed / SLOW)
         self.slow = value - lag - (lag - slope * SLOW) * fading
-        self.noise += (self.noise - (bend if bend < 4 * step else 4 * step)) * fading
+        self.noise += (self.noise - (bend if bend < 4.0 * step else 4.0 * step)) * fading
 
         if not drift:
             return
@@ -90,12 +93,13 @@ class Signal(Struct, array_like=True, gc=False):
         zero = self.zero
         if self.age < SETTLING_TIME:
             self.age += elapsed
+            first_offset = profile.first_offset
             if abs(value - zero) <= first_offset:
                 zero = min(zero + (value - zero) * elapsed / (self.age + elapsed), first_offset)
         else:
             # A zero that is too high hides smoke, so it may fall ten times as fast as it climbs.
             change, most = (self.slow - zero) * elapsed / LONGEST_INTERVAL, drift * elapsed
-            zero += most if change > most else -10 * most if change < -10 * most else change
+            zero += most if change > most else -10.0 * most if change < -10.0 * most else change
         if -offset <= zero <= offset and raw >= -offset:
             self.zero = zero
         else:

@@ -50,15 +50,22 @@ class BpModel:
         self.scaling = scaling
         self.network = network
         self._columns = [ALL_FEATURES.index(feature) for feature in inputs]
+        # One row's arithmetic costs less than NumPy's calls, so what can be is worked out here.
+        self._span = scaling.high - scaling.low
+        self._layers = network.hidden[:-1], network.hidden[-1], network.output[:-1], network.output[-1]
         self.kits: dict[Kit, BpModel] = {}
         self._features = all_features if max(self._columns) >= len(FEATURES) else Air.features
 
     def probabilities(self, features: Sequence[float]) -> Probabilities:
-        inputs = self.scaling.apply(np.array([features[column] for column in self._columns]))
+        """Give what `Scaling.apply` and `Network.predict` make of one row, as probabilities."""
+        (low, high), (hidden, hidden_biases, output, output_biases) = self.scaling, self._layers
+        inputs = np.array([features[column] for column in self._columns])
+        inputs = (np.minimum(np.maximum(inputs, low), high) - low) / self._span
+        outputs = np.tanh(inputs.dot(hidden) + hidden_biases).dot(output) + output_biases
         # Linear outputs leave [0, 1], so they are clipped and renormalised.
-        clipped = [min(max(output, 1e-9), 1.0) for output in self.network.predict(inputs).tolist()]
-        total = sum(clipped)
-        return Probabilities(clipped[0] / total, clipped[1] / total, clipped[2] / total)
+        flaming, smouldering, no_fire = [1e-9 if y < 1e-9 else 1.0 if y > 1 else y for y in outputs.tolist()]
+        total = flaming + smouldering + no_fire
+        return Probabilities(flaming / total, smouldering / total, no_fire / total)
 
     def remember(self, memory: list[float], air: Air, at: float) -> None:
         """The averages in `air` are all the past that it needs."""
