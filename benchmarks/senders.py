@@ -62,11 +62,13 @@ class Http(ExitStack):
 
 
 class Mqtt(Http):
+    """The broker uses Nagle's algorithm, as Mosquitto does unless it is told not to."""
+
     name, format = "MQTT", "json"
 
     def __init__(self, nodes):
         super().__init__(nodes)
-        self.broker = self.enter_context(Mosquitto("max_queued_messages 100000"))
+        self.broker = self.enter_context(Mosquitto("set_tcp_nodelay false\nmax_queued_messages 100000"))
         self.settings = {"HEARTHWATCH_MQTT_URL": self.broker.url}
         self._client = self.broker.connect()
         self._client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -5,14 +5,17 @@ import logging
 import secrets
 import socket
 import ssl
+import sys
 from collections.abc import Callable
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
+from paho.mqtt.enums import MQTTErrorCode
 from yarl import URL
 
 KEEPALIVE_S = 10
 PATIENCE_S = 5.0
+MESSAGES_IN_A_TURN = 100
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 
 # The library's own log repeats what is raised, once for every attempt.
@@ -48,11 +51,29 @@ def connect(
     For a `persistent` session, the broker keeps QoS 1 messages while the client with this id is away.
     """
 
+    received = 0
+
     class HandOver(asyncio.Queue[aiomqtt.Message]):
         def put_nowait(self, item: aiomqtt.Message) -> None:
+            nonlocal received
+            received += 1
             on_message(item)
 
-    return aiomqtt.Client(
+    def read_and_acknowledge(max_packets: int = 1) -> MQTTErrorCode:
+        """Read what has come, and have TCP acknowledge it now.
+
+        Mosquitto by default holds a message until the last is acknowledged (Nagle's algorithm), and Linux
+        puts that off for 40 ms. The option does not last, and the library has no hook for setting it again.
+        """
+        for _ in range(MESSAGES_IN_A_TURN):
+            before, outcome = received, read()
+            if outcome or received == before:
+                break
+        if sys.platform == "linux" and isinstance(connection := paho.socket(), socket.socket):
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+        return outcome
+
+    client = aiomqtt.Client(
         url.host or "",
         url.port or 0,
         username=url.user,
@@ -66,6 +87,10 @@ def connect(
         logger=_quiet,
         socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
     )
+    paho = client._client
+    read = paho.loop_read
+    paho.loop_read = read_and_acknowledge  # type: ignore[method-assign]
+    return client
 
 
 def explain(url: URL, error: BaseException) -> str:
