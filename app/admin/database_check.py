@@ -15,7 +15,7 @@ from app.settings import Settings
 from app.storage import models
 from app.storage.database import Database, StorageError, explain
 from app.storage.last_known import LastKnown
-from app.storage.loading import read_homes
+from app.storage.loading import read_homes, waiting_states
 from app.storage.migrate import is_current
 from app.storage.tables import node_states
 
@@ -71,7 +71,10 @@ def _read(database: Database) -> DatabaseFacts | None:
                 return None
             return DatabaseFacts(
                 read_homes(connection, None),
-                set(connection.scalars(select(node_states.c.node_id))),
+                {
+                    *connection.scalars(select(node_states.c.node_id)),
+                    *(s[0] for s in waiting_states(connection)),
+                },
                 {kind: models.content(connection, used) for kind, used in models.in_use(connection).items()},
             )
     except exc.SQLAlchemyError as error:

@@ -28,7 +28,7 @@ from app.runtime.detectors import Detectors
 from app.runtime.logs import log_event
 from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
-from app.storage import loading, saving, tables
+from app.storage import bulk, loading, saving, tables
 from app.storage.loading import SWEEP_HOMES, LockRequest, Recalled
 from app.storage.setup import NotFoundError
 
@@ -266,16 +266,14 @@ class CommitLoop:
     async def _save(self, homes: dict[int, Home], nodes: set[int], whole_homes: set[int]) -> None:
         """Write the homes, and of their nodes those whose stored state `_lock` has read."""
         logs = self.cache.changed_logs(nodes, whole_homes)
-        changes = saving.Changes()
-        for node_id, node_log in logs.items():
-            changes.nodes.add(node_id, node_log)
+        changes = saving.Changes(self.clock.now(), [bulk.change_of(*each) for each in logs.items()])
         for home in homes.values():
             changes.add_home(home)
         await self.store.step(partial(saving.write, changes=changes), commit=True)
         for row in changes.homes:
             self.cache.touch(row["home"])
         saving.mark_saved(homes.values(), logs.values())
-        metrics.READINGS_STORED.inc(changes.nodes.count)
+        metrics.READINGS_STORED.inc(sum([len(change[3]) for change in changes.nodes]))
 
 
 def _fail(command: Command[Any], error: Exception) -> None:

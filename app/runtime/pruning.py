@@ -1,18 +1,24 @@
 """Keeps the database to its stated size, never holding the writer for more than one small step."""
 
-from app.runtime.flushing import flush_readings
 from app.runtime.store import Store
 from app.settings import Settings
-from app.storage import retention, tables
+from app.storage import loading, retention, saving, tables
 
 DAY_S = 86_400
+NODES_IN_A_STEP = 25
+
+
+async def file_everything(store: Store) -> None:
+    node_ids = [state[0] for state in await store.read(loading.waiting_states)]
+    for start in range(0, len(node_ids), NODES_IN_A_STEP):
+        await store.write(saving.file_nodes, node_ids[start : start + NODES_IN_A_STEP])
 
 
 async def prune(store: Store, settings: Settings, now: float) -> None:
     readings_before = now - settings.keep_readings_days * DAY_S
     summaries_before = now - settings.keep_summaries_days * DAY_S
+    await file_everything(store)  # What follows looks only at filed readings.
     due = await store.read(retention.nodes_to_prune, readings_before, summaries_before, now)
-    await flush_readings(store)  # What follows looks only at filed readings.
     for node_id, home_id in due:
         if home_id is None:
             while await store.write(retention.drop_node, node_id):

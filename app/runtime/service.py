@@ -14,7 +14,6 @@ from app.runtime.commit_loop import CommitLoop
 from app.runtime.copier import Copier
 from app.runtime.delivery_worker import DeliveryWorker
 from app.runtime.detectors import Detectors
-from app.runtime.flushing import flush_readings, flush_states
 from app.runtime.outage import OutageNotices
 from app.runtime.pruning import prune
 from app.runtime.readings import RateLimiter
@@ -22,7 +21,6 @@ from app.runtime.store import Store
 from app.settings import Settings
 from app.storage.claim import Claim
 from app.storage.database import StorageError
-from app.storage.retention import checkpoint
 from app.storage.saving import share_clock
 
 LAST_MESSAGE_BYTES = 400
@@ -30,9 +28,6 @@ LAST_MESSAGE_BYTES = 400
 SWEEP_EVERY_S = 0.25
 RECOVER_EVERY_S = 0.5
 SHARE_CLOCK_EVERY_S = 5.0
-CHECKPOINT_EVERY_S = 1.0
-FLUSH_PARTITION_EVERY_S = 0.4
-FLUSH_STATES_EVERY_S = 2.0
 POLL_REPLIES_EVERY_S = 3.0
 MODELS_EVERY_S = 5.0
 COMPARE_EVERY_S = 60.0
@@ -70,6 +65,7 @@ class Service:
     async def running(self, publish: Publish | None = None) -> AsyncIterator[None]:
         """Load the homes and run every loop. `publish` sends to the MQTT broker, if there is one."""
         await self._load()
+        await self.store.resize_pages()
         self.delivery_worker = DeliveryWorker(self.commit_loop, self.settings, publish)
         writing = self.start_vital("commit loop", self.commit_loop.run_forever(self.delivery_worker.dispatch))
         copying = self.start_vital("last-known copier", self.copier.run())
@@ -162,14 +158,7 @@ class Service:
             )
         if url := self.settings.heartbeat_url:
             loops.append((HEARTBEAT_EVERY_S, partial(self_checks.send_heartbeat, commit_loop, str(url)), 0))
-        if self.store.database.is_sqlite:
-            # Done often, it is never so large that an alarm has to wait for it.
-            loops.append((CHECKPOINT_EVERY_S, partial(self.store.write, checkpoint), CHECKPOINT_EVERY_S))
-            loops.append(
-                (FLUSH_PARTITION_EVERY_S, partial(flush_readings, self.store, FLUSH_PARTITION_EVERY_S), 0)
-            )
-            loops.append((FLUSH_STATES_EVERY_S, partial(flush_states, self.store), FLUSH_STATES_EVERY_S))
-        else:
+        if not self.store.database.is_sqlite:
             loops.append((RECOVER_EVERY_S, partial(replicas.listen, commit_loop, self.replica_id), 0))
         return loops
 

@@ -14,7 +14,7 @@ from app.runtime.writer import Writer
 from app.storage.arrivals import readings_of
 from app.storage.database import Database, StorageError, explain
 from app.storage.loading import read_everything
-from app.storage.migrate import migrate
+from app.storage.migrate import has_other_pages, migrate, resize_pages
 
 PATIENCE_S = 3.0
 """The longest that a database which hangs can hold up an alarm."""
@@ -98,6 +98,16 @@ class Store:
             self._opened = True
         await self._writing.run(partial(self._run, trial, True))
         self.problem = None
+
+    async def resize_pages(self) -> None:
+        """Give an older SQLite file today's page size. If that takes long, it is borne as an outage is."""
+        with suppress(StorageError):
+            if not self.problem and await self.read(has_other_pages):
+                await self._writing.run(self._disconnect)
+                try:
+                    await self._writing.run(partial(resize_pages, self.database), PATIENCE_S)
+                except TimeoutError:
+                    self._fail("the database is being rewritten, once, to write less")
 
     async def close(self) -> None:
         with suppress(TimeoutError):

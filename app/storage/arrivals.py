@@ -1,82 +1,59 @@
-"""Where a crowded commit waits, on SQLite, until it is filed under its nodes.
+"""Shows SQL the readings that wait in SQLite's journal, beside those that are filed.
 
-`readings` and `node_states` are in order of node, so a commit from 64 nodes would rewrite 128 pages of them.
-`arrivals` and `arrived_states` are in order of time, where it fills about 20. What waits there is as
-durable as the rest, and whatever reads a node's readings or state looks in both places.
+Each reading connection has a table in memory, `arrivals`, which is filled just before a query that needs it.
 """
 
-from collections.abc import Sequence
+from typing import Any
 
-import msgspec
-from sqlalchemy import ColumnElement, Connection, Subquery, delete, exists, func, insert, select, union_all
+from sqlalchemy import Column, Connection, MetaData, Subquery, Table, func, select, union_all
+from sqlalchemy.schema import CreateTable
 
-from app.storage.database import driver_of
-from app.storage.tables import arrivals, arrived_states, readings
+from app.storage import bulk
+from app.storage.journal import Journal
+from app.storage.tables import node_states, readings
 
-CROWD = 16
-"""A commit from fewer nodes, as in any one home, is filed at once."""
-NEIGHBOURS, PARTITIONS = 256, 8
-"""Readings are filed a lane at a time, to keep each pause short. More nodes fill more lanes, so each waits
-longer for its turn, and has several readings for each page that it rewrites."""
-
-StoredState = tuple[int, int, bytes]
-"""A node's id, its count of readings, and its packed state."""
-
-_waiting = select(*arrivals.c[tuple(readings.c.keys())])
-_decode_states = msgspec.msgpack.Decoder(list[StoredState]).decode
+_arrivals = Table(
+    "arrivals",
+    MetaData(),
+    *(Column(column.name, column.type, primary_key=column.primary_key) for column in readings.c),
+    schema="memory",
+    sqlite_with_rowid=False,
+)
 
 
-def readings_of(node_id: int | ColumnElement[int], on_sqlite: bool) -> Subquery:
-    """All of a node's readings, filed or not."""
+class _WantedNode(int):
+    """A node's id, as the parameter of a query that needs its arrivals."""
+
+
+def readings_of(node_id: int, on_sqlite: bool) -> Subquery:
+    """All of a node's readings, filed or not, for a reading connection."""
     filed = select(readings).where(readings.c.node_id == node_id)
-    waiting = _waiting.where(
-        arrivals.c.lane == node_id // NEIGHBOURS % PARTITIONS, arrivals.c.node_id == node_id
+    if not on_sqlite:
+        return filed.subquery()
+    # They may be filed between the filling and the query, and must not then appear twice.
+    filed_count = select(node_states.c.readings).where(node_states.c.node_id == node_id).scalar_subquery()
+    waiting = select(_arrivals).where(
+        _arrivals.c.node_id == _WantedNode(node_id), _arrivals.c.seq > func.coalesce(filed_count, 0)
     )
-    return (union_all(filed, waiting) if on_sqlite else filed).subquery()
+    return union_all(filed, waiting).subquery()
 
 
-def waiting_partitions(connection: Connection) -> list[int]:
-    return list(connection.scalars(select(arrivals.c.lane).distinct()))
-
-
-def flush_partition(connection: Connection, lane: int) -> None:
-    """A reading whose number another program has taken stays where it is, and can still be read."""
-    in_lane = arrivals.c.lane == lane
-    in_order = _waiting.where(in_lane).order_by(arrivals.c.node_id, arrivals.c.seq)
-    filing = insert(readings).prefix_with("OR IGNORE").from_select(readings.c.keys(), in_order)
-    clearing = delete(arrivals).where(in_lane)
-    waiting = connection.execute(select(func.count()).where(in_lane)).scalar_one()
-    if connection.execute(filing).rowcount < waiting:
-        same = (readings.c[name] == arrivals.c[name] for name in ("node_id", "seq", "received_at"))
-        clearing = clearing.where(exists().where(*same))
-    connection.execute(clearing)
-
-
-def add_states(connection: Connection, states: Sequence[StoredState]) -> None:
-    """Each needs a filed state with a lower count, since the count alone says which is the later."""
-    driver_of(connection).execute(
-        "INSERT INTO arrived_states (states) VALUES (?)", [msgspec.msgpack.encode(states)]
-    )
-
-
-def any_states_wait(connection: Connection) -> bool:
-    return connection.scalar(select(arrived_states.c.seq).limit(1)) is not None
-
-
-def waiting_states(connection: Connection) -> dict[int, StoredState]:
-    commits = connection.scalars(select(arrived_states.c.states).order_by(arrived_states.c.seq))
-    return {state[0]: state for states in commits for state in _decode_states(states)}
-
-
-def latest(filed: StoredState, waiting: dict[int, StoredState]) -> StoredState:
-    """Takes the node's entry out of `waiting`, to free its memory."""
-    other = waiting.pop(filed[0], filed)
-    return other if other[1] > filed[1] else filed
-
-
-def flush_states(connection: Connection) -> None:
-    driver_of(connection).executemany(
-        "UPDATE node_states SET readings = ?2, state = ?3 WHERE node_id = ?1 AND readings < ?2",
-        sorted(waiting_states(connection).values()),
-    )
-    connection.execute(delete(arrived_states))
+def fill(connection: Connection, _cursor: object, _statement: str, parameters: Any, *_: object) -> None:
+    """Fill `arrivals` for the statement that is about to run."""
+    if not (node_ids := {int(each) for each in parameters if isinstance(each, _WantedNode)}):
+        return
+    driver: Any = connection.connection.driver_connection
+    changes = connection.info[Journal].changes(driver, node_ids)
+    if connection.info.get(_arrivals) == changes:
+        return
+    driver.execute("PRAGMA query_only=OFF")
+    try:
+        if _arrivals not in connection.info:
+            driver.execute("ATTACH ':memory:' AS memory")
+            driver.execute(str(CreateTable(_arrivals).compile(connection)))
+        connection.info[_arrivals] = None
+        driver.execute("DELETE FROM memory.arrivals")
+        bulk.insert_readings(driver, "memory.arrivals", changes)
+        connection.info[_arrivals] = changes
+    finally:
+        driver.execute("PRAGMA query_only=ON")

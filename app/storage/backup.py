@@ -48,6 +48,7 @@ def _copy_sqlite(source: Path, target: Path) -> None:
             old.execute("SELECT version_num FROM alembic_version, homes LIMIT 1").fetchall()
             if (verdict := old.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(f"it is damaged ({verdict.splitlines()[-1]})")
+            new.execute("PRAGMA journal_mode=DELETE")  # With a log, it could not take another page size.
             old.backup(new)
             new.execute("PRAGMA journal_mode=DELETE")  # One file, which opens on read-only media too.
     except sqlite3.Error as error:

@@ -1,96 +1,74 @@
-"""Writes the rows that come with every reading, each database in its own quickest way.
+"""Files readings and node states under their nodes, each database in its own quickest way.
 
 SQLAlchemy's handling of a row would cost more than writing it, so these go straight to the driver.
 """
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
-
-from sqlalchemy import Connection
 
 from app.domain.sensors import COLUMNS, DETECTORS
 from app.ingest.state import NodeLog
-from app.storage import arrivals
-from app.storage.arrivals import CROWD, NEIGHBOURS, PARTITIONS, StoredState
-from app.storage.database import driver_of
 
-SHORT_RUN = 4
-"""More of one node's readings than this fill their pages well enough to be filed at once."""
+StoredState = tuple[int, int, bytes]
+"""A node's id, its count of readings, and its packed state."""
+StoredReading = tuple[float | None, dict[str, Any], float, float, str, float]
+"""Its `node_time`, values, `time`, `received_at`, `state` and `fire_probability`."""
+NodeChange = tuple[int, int, bytes, list[StoredReading]]
+"""A `StoredState`, and the last of the readings that it counts."""
 
 _FIRST_COLUMNS = ("node_id", "seq", "node_time", "time", "received_at", "state", "fire_probability")
-_INSERT = "INSERT INTO readings ({}) VALUES ({})"
-_ARRIVE = f"INSERT INTO arrivals (lane, {{}}) VALUES (?1 / {NEIGHBOURS} % {PARTITIONS}, {{}})"
 _PUT_STATES = (
     "INSERT INTO node_states (node_id, readings, state) {}"
     " ON CONFLICT (node_id) DO UPDATE SET readings = excluded.readings, state = excluded.state"
 )
 
 
-@dataclass(slots=True)
-class NodeRows:
-    readings: dict[tuple[str, ...], list[tuple[Any, ...]]] = field(default_factory=lambda: defaultdict(list))
-    """By the sensors that they have. Binding a null is slow, so the other columns are left out."""
-    states: list[StoredState] = field(default_factory=list)
-    advanced_states: list[StoredState] = field(default_factory=list)
-    """Those that follow a stored one, with a higher count of readings."""
-
-    @property
-    def count(self) -> int:
-        return sum(map(len, self.readings.values()))
-
-    def add(self, node_id: int, log: NodeLog) -> None:
-        count, state = log.saved_count, log.ahead
-        assert state, "Only a node that has changed is written."
-        for node_time, values, time, received_at, verdict in log.unsaved:
-            count += 1
-            self.readings[tuple(values)].append(
-                (
-                    node_id,
-                    count,
-                    node_time,
-                    time,
-                    received_at,
-                    verdict.state,
-                    verdict.fire_probability,
-                    *values.values(),
-                )
-            )
-        log.attempted_state = state
-        states = self.advanced_states if log.unsaved and log.saved_state else self.states
-        states.append((node_id, count, state))
+def change_of(node_id: int, log: NodeLog) -> NodeChange:
+    """Copy what the database lacks of a node, and note in its log that this is being written."""
+    state = log.attempted_state = log.ahead
+    assert state, "Only a node that has changed is written."
+    readings: list[StoredReading] = [
+        (node_time, values, time, received_at, verdict.state, verdict.fire_probability)
+        for node_time, values, time, received_at, verdict in log.unsaved
+    ]
+    return node_id, log.saved_count + len(readings), state, readings
 
 
-def write(connection: Connection, rows: NodeRows) -> None:
-    if rows.states or rows.advanced_states:
-        (_to_sqlite if connection.dialect.name == "sqlite" else _to_postgresql)(connection, rows)
+def to_sqlite(driver: sqlite3.Connection, changes: list[NodeChange]) -> None:
+    insert_readings(driver, "readings", changes)
+    driver.executemany(_PUT_STATES.format("VALUES (?, ?, ?)"), [change[:3] for change in changes])
 
 
-def _to_sqlite(connection: Connection, rows: NodeRows) -> None:
-    driver, nodes = driver_of(connection), len(rows.advanced_states)
-    crowded = nodes >= CROWD and rows.count <= SHORT_RUN * nodes
-    for sensors, readings in rows.readings.items():
-        values = "?1" + ", ?" * (len(readings[0]) - 1)
-        driver.executemany((_ARRIVE if crowded else _INSERT).format(_columns(sensors), values), readings)
-    if crowded:
-        arrivals.add_states(connection, rows.advanced_states)
-    if states := rows.states if crowded else rows.states + rows.advanced_states:
-        driver.executemany(_PUT_STATES.format("VALUES (?, ?, ?)"), states)
+def insert_readings(driver: sqlite3.Connection, table: str, changes: list[NodeChange]) -> None:
+    for sensors, rows in _rows_by_sensors(changes).items():
+        values = ", ".join("?" * len(rows[0]))
+        driver.executemany(f"INSERT INTO {table} ({_columns(sensors)}) VALUES ({values})", rows)
 
 
-def _to_postgresql(connection: Connection, rows: NodeRows) -> None:
-    with driver_of(connection).cursor() as cursor:
-        for sensors, readings in rows.readings.items():
+def to_postgresql(driver: Any, changes: list[NodeChange]) -> None:
+    with driver.cursor() as cursor:
+        for sensors, rows in _rows_by_sensors(changes).items():
             with cursor.copy(f"COPY readings ({_columns(sensors)}) FROM STDIN") as copy:
-                for reading in (
-                    readings if DETECTORS.keys().isdisjoint(sensors) else _with_booleans(sensors, readings)
-                ):
-                    copy.write_row(reading)
-        columns = [list(column) for column in zip(*rows.states, *rows.advanced_states, strict=True)]
+                for row in rows if DETECTORS.keys().isdisjoint(sensors) else _with_booleans(sensors, rows):
+                    copy.write_row(row)
+        columns = [list(column) for column in zip(*changes, strict=True)][:3]
         cursor.execute(
             _PUT_STATES.format("SELECT * FROM unnest(%b::int[], %b::bigint[], %b::bytea[])"), columns
         )
+
+
+def _rows_by_sensors(changes: list[NodeChange]) -> dict[tuple[str, ...], list[tuple[Any, ...]]]:
+    """Binding a null is slow, so each row leaves out the sensors that it does not have."""
+    rows = defaultdict(list)
+    for node_id, count, _, readings in changes:
+        seq = count - len(readings)
+        for node_time, values, time, received_at, state, probability in readings:
+            seq += 1
+            row = (node_id, seq, node_time, time, received_at, state, probability, *values.values())
+            rows[tuple(values)].append(row)
+    return rows
 
 
 def _columns(sensors: tuple[str, ...]) -> str:

@@ -7,7 +7,12 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url
 
+from app.storage import arrivals
+from app.storage.journal import Journal
+
 SQLITE_BUSY_S = 1.0
+PAGE_BYTES = 1024
+"""A commit writes a page and its header to the log. At the usual 4,096, that is always two disk blocks."""
 SQLITE_SUFFIXES = ("", "-wal", "-shm", "-journal")
 POSTGRESQL_OPTIONS = {
     "connect_timeout": "3",
@@ -75,6 +80,7 @@ class Database:
         self.file = Path(str(self.url.database)) if self.is_sqlite else None
         self.had_homes = False
         """If so, a database that is gone or blank is lost, and no new one may quietly take its place."""
+        self._journal = Journal()
         self.writer = self._engine(writes=True, pool_size=1, max_overflow=0)
         self.reader = self._engine(writes=False, pool_size=4, isolation_level="AUTOCOMMIT")
         self.failures: tuple[type[Exception], ...] = (
@@ -89,6 +95,7 @@ class Database:
     def close(self) -> None:
         self.reader.dispose()
         self.writer.dispose()
+        self._journal.forget()
 
     def _engine(self, writes: bool, **options: Any) -> Engine:
         if not self.is_sqlite:
@@ -98,8 +105,11 @@ class Database:
         )
         event.listen(engine, "do_connect", self._refuse_to_replace)
         event.listen(engine, "connect", _set_up_writer if writes else _set_up_reader)
+        event.listen(engine, "connect", lambda _, record: record.info.update({Journal: self._journal}))
         if writes:
             event.listen(engine, "begin", _begin_immediate)
+        else:
+            event.listen(engine, "before_cursor_execute", arrivals.fill)
         return engine
 
     def _postgresql_engine(self, writes: bool, **options: Any) -> Engine:
@@ -125,6 +135,11 @@ def driver_of(connection: Connection) -> Any:
     return connection.connection.driver_connection
 
 
+def journal_of(connection: Connection) -> Journal | None:
+    """Return the database's journal. Only SQLite has one."""
+    return connection.info.get(Journal)
+
+
 def pooler_query(connection: Any) -> str:
     """Return SQL that is true behind a pooler such as PgBouncer, which gives clients a made-up process id."""
     return f"SELECT pg_backend_pid() <> {connection.info.backend_pid}"
@@ -144,6 +159,7 @@ def _begin_immediate(connection: Connection) -> None:
 def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
     if not connection.execute("PRAGMA page_count").fetchone()[0]:
+        connection.execute(f"PRAGMA page_size={PAGE_BYTES}")
         connection.execute("PRAGMA auto_vacuum=INCREMENTAL")
     for pragma in (
         "journal_mode=WAL",
@@ -153,7 +169,7 @@ def _set_up_writer(connection: sqlite3.Connection, _record: object) -> None:
         "journal_size_limit=67108864",
         "wal_autocheckpoint=8000",
         "cache_size=-1000",
-        "secure_delete=FAST",  # Debian's default would write zeros over every page that filing frees.
+        "secure_delete=FAST",  # Debian's default would write zeros over every page that is freed.
     ):
         connection.execute(f"PRAGMA {pragma}")
 

@@ -1,6 +1,6 @@
 """Locks homes, and reads whatever this process does not already have of them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -17,8 +17,9 @@ from app.incidents.home import Home, Memory
 from app.incidents.incident import Incident
 from app.ingest.node_clock import YEAR_2020
 from app.storage import tables
-from app.storage.arrivals import StoredState, latest, readings_of, waiting_states
-from app.storage.tables import homes, node_states
+from app.storage.bulk import StoredState
+from app.storage.database import driver_of, journal_of
+from app.storage.tables import homes, node_states, readings
 
 SWEEP_HOMES = 200
 RESEND_WINDOW = 10_000
@@ -36,7 +37,14 @@ _LOCK_DUE = (
     .with_for_update(key_share=True, skip_locked=True)
 )
 _STATES = select(node_states.c.node_id, node_states.c.readings, node_states.c.state)
-_HOMES_STATES = _STATES.join(tables.nodes, tables.nodes.c.id == node_states.c.node_id)
+_HOMES_STATES = select(tables.nodes.c.id, node_states.c.readings, node_states.c.state).outerjoin(
+    node_states, tables.nodes.c.id == node_states.c.node_id
+)
+_RECALL = select(*readings.c["node_time", "received_at", *COLUMNS.values()]).where(
+    readings.c.node_id == bindparam("node"),
+    readings.c.seq > bindparam("after"),
+    readings.c.node_time.between(bindparam("first"), bindparam("last")),
+)
 
 
 @cache
@@ -52,16 +60,6 @@ def _rows(
 ) -> Sequence[Any]:
     narrowed = _narrowed(query, key, connection.dialect.name == "sqlite")
     return connection.execute(narrowed, {"ids": list(ids)}).all() if ids else ()
-
-
-@cache
-def _recall_query(on_sqlite: bool) -> Select[Any]:
-    readings = readings_of(bindparam("node", type_=Integer), on_sqlite)
-    return select(*readings.c["node_time", *COLUMNS.values()]).where(
-        readings.c.seq > bindparam("after"),
-        readings.c.node_time.between(bindparam("first"), bindparam("last")),
-        (readings.c.node_time > YEAR_2020) | (readings.c.received_at >= bindparam("since")),
-    )
 
 
 @dataclass(slots=True)
@@ -92,8 +90,6 @@ class AlreadyRead:
 
     homes: set[int] = field(default_factory=set)
     nodes: set[int] = field(default_factory=set)
-    waiting: dict[int, StoredState] | None = None
-    """The states that were not yet filed. Those of nodes outside `nodes` cannot have changed since."""
 
     def covers(self, request: LockRequest) -> bool:
         more = request.due_by is not None or request.whole_homes
@@ -134,16 +130,24 @@ def _read_states(
         *_rows(connection, _STATES, node_states.c.node_id, node_ids),
         *_rows(connection, _HOMES_STATES, tables.nodes.c.home_id, home_ids),
     ]
-    filed = {row[0]: row for row in rows if row[0] not in read.nodes}
-    read.nodes.update(filed)
-    if filed and read.waiting is None and connection.dialect.name == "sqlite":
-        read.waiting = waiting_states(connection)
-    return [latest(state, read.waiting or {}) for state in filed.values()]
+    unread = {*node_ids, *(row[0] for row in rows)} - read.nodes
+    read.nodes.update(unread)
+    return _latest(connection, (row for row in rows if row[0] in unread and row[2] is not None), unread)
+
+
+def _latest(connection: Connection, filed: Iterable[Any], ids: Collection[int] | None) -> list[StoredState]:
+    return list({state[0]: state for state in (*filed, *waiting_states(connection, ids))}.values())
+
+
+def waiting_states(connection: Connection, node_ids: Collection[int] | None = None) -> list[StoredState]:
+    """Read the states that are not yet filed, of these nodes or of all."""
+    journal = journal_of(connection)
+    return journal.states(driver_of(connection), node_ids) if journal else []
 
 
 def read_everything(connection: Connection) -> LoadedHomes:
-    found, waiting = read_homes(connection, None), waiting_states(connection)
-    states = [latest(tuple(state), waiting) for state in connection.execute(_STATES)]
+    found = read_homes(connection, None)
+    states = _latest(connection, map(tuple, connection.execute(_STATES)), None)
     return LoadedHomes({home.id: home.due for home in found}, set(), [], found, states)
 
 
@@ -181,18 +185,19 @@ def recall(
 
     A clock that counts from boot repeats itself, so under such stamps only those received `since` count.
     """
-    arguments = {
-        "node": node_id,
-        "after": count - RESEND_WINDOW,
-        "first": span[0],
-        "last": span[1],
-        "since": since,
-    }
-    query = _recall_query(connection.dialect.name == "sqlite")
-    return [
-        (row[0], frozenset((name, row[i]) for i, name in enumerate(COLUMNS, 1) if row[i] is not None))
-        for row in connection.execute(query, arguments)
+    arguments = {"node": node_id, "after": count - RESEND_WINDOW, "first": span[0], "last": span[1]}
+    found = [
+        (row[0], row[1], frozenset((name, row[i]) for i, name in enumerate(COLUMNS, 2) if row[i] is not None))
+        for row in connection.execute(_RECALL, arguments)
     ]
+    if journal := journal_of(connection):
+        found += [
+            (stamp, received_at, frozenset(values.items()))
+            for *_, waiting in journal.changes(driver_of(connection), [node_id])
+            for stamp, values, _, received_at, _, _ in waiting
+            if stamp is not None and span[0] <= stamp <= span[1]
+        ]
+    return [(stamp, values) for stamp, at, values in found if stamp > YEAR_2020 or at >= since]
 
 
 def home_of_token(connection: Connection, token_hash: str) -> int | None:
@@ -204,4 +209,6 @@ def home_of_token(connection: Connection, token_hash: str) -> int | None:
 
 def read_clock(connection: Connection) -> Moment | None:
     row = connection.execute(select(tables.clock.c.steady, tables.clock.c.wall)).first()
-    return Moment(*row) if row else None
+    journal = journal_of(connection)
+    moments = (Moment(*row) if row else None, journal.last_moment(driver_of(connection)) if journal else None)
+    return max(filter(None, moments), default=None)

@@ -1,19 +1,24 @@
 """Brings a database up to this release's schema."""
 
+import logging
 import os
+import shutil
+import sqlite3
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, func, inspect, select, text
 
 from app.storage.claim import Claim
-from app.storage.database import Database, StorageError, explain, keep_private
+from app.storage.database import PAGE_BYTES, SQLITE_BUSY_S, Database, StorageError, explain, keep_private
 
 MIGRATION_LOCK = 0x48_57_4D_47
 
 _APP = Path(__file__).parents[1]
 SCRIPTS = _APP / "migrations" if (_APP / "migrations").is_dir() else _APP.parent / "alembic"
+
+log = logging.getLogger("hearthwatch")
 
 
 class NewerReleaseError(StorageError):
@@ -46,6 +51,26 @@ def is_current(connection: Connection) -> bool:
     if revision and revision not in revisions:
         raise NewerReleaseError("it was written by a newer release of Hearthwatch; upgrade this one")
     return bool(revision == revisions[-1])
+
+
+def has_other_pages(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite" and connection.scalar(text("PRAGMA page_size")) != PAGE_BYTES
+
+
+def resize_pages(database: Database) -> None:
+    """Rewrite a SQLite file in one transaction. If that fails, it works as it is until the next start."""
+    assert database.file
+    database.close()  # Only a file's sole connection can leave its log, as a new page size needs.
+    try:
+        if shutil.disk_usage(database.file).free < 2.2 * database.file.stat().st_size:
+            raise OSError("that needs free space of a little over twice its size")
+        with closing(sqlite3.connect(database.file, SQLITE_BUSY_S, isolation_level=None)) as connection:
+            connection.executescript(
+                "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA journal_mode=DELETE;"
+                f" PRAGMA page_size={PAGE_BYTES}; VACUUM; PRAGMA journal_mode=WAL"
+            )
+    except (OSError, sqlite3.Error) as error:
+        log.warning("Cannot rewrite the database to write less (%s). The next start tries again.", error)
 
 
 def migrate_in_a_child(url: str, data_dir: Path) -> None:

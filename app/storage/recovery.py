@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection, Table, exc, func, insert, inspect, select
 
-from app.storage import models, saving, tables
+from app.storage import bulk, models, saving, tables
 from app.storage.database import SQLITE_SUFFIXES, Database, StorageError, explain
 from app.storage.last_known import Snapshot
 from app.storage.migrate import migrate
@@ -46,7 +46,7 @@ def rebuild(database: Database, copy: Snapshot) -> None:
                     for item in getattr(home, table.name).values():
                         _insert(connection, table, item, home_id=home.id)
                 for node_id, node_log in home.logs.items():
-                    changes.nodes.add(node_id, node_log)
+                    changes.nodes.append(bulk.change_of(node_id, node_log))
                 saving.mark_unsaved(home)
                 changes.add_home(home)
             saving.write(connection, changes)

@@ -1,6 +1,6 @@
 """Writes what a batch changed: readings, node states, incidents and deliveries, in one commit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from app.incidents.home import Home
 from app.ingest.state import NodeLog
 from app.messages import render
 from app.storage import bulk, loading, tables
+from app.storage.database import driver_of, journal_of
 from app.storage.tables import homes
 
 CHANGES_CHANNEL = "hearthwatch_homes"
@@ -37,7 +38,8 @@ _PUT_CLOCK = _upsert(tables.clock, "steady", "wall", where="clock.steady < exclu
 class Changes:
     """Plain rows. The writer's thread gets these, and never the homes, which may change while it is stuck."""
 
-    nodes: bulk.NodeRows = field(default_factory=bulk.NodeRows)
+    at: Moment | None = None
+    nodes: list[bulk.NodeChange] = field(default_factory=list)
     homes: list[dict[str, Any]] = field(default_factory=list)
     timers: list[dict[str, Any]] = field(default_factory=list)
     incidents: list[dict[str, Any]] = field(default_factory=list)
@@ -86,7 +88,11 @@ class Changes:
 
 
 def write(connection: Connection, changes: Changes) -> None:
-    bulk.write(connection, changes.nodes)
+    if changes.nodes:
+        if journal := journal_of(connection):
+            journal.write(driver_of(connection), changes.nodes, changes.at)
+        else:
+            bulk.to_postgresql(driver_of(connection), changes.nodes)
     for statement, records in (
         (_UPDATE_HOME, changes.homes),
         (_UPDATE_HOME, changes.timers),
@@ -97,6 +103,12 @@ def write(connection: Connection, changes: Changes) -> None:
         if records:
             connection.execute(statement, records)
     announce(connection, (f"{row['home']} {row['version']}" for row in changes.homes))
+
+
+def file_nodes(connection: Connection, node_ids: Collection[int]) -> None:
+    """File what waits in the journal of these nodes."""
+    if journal := journal_of(connection):
+        journal.write(driver_of(connection), [], file=node_ids)
 
 
 def mark_unsaved(home: Home) -> None:

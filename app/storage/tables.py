@@ -13,7 +13,6 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    PrimaryKeyConstraint,
     Table,
     Text,
     true,
@@ -138,7 +137,7 @@ actions = _owned(
     Column("auto_reset", Boolean, nullable=False),
 )
 
-# The next five have no foreign key. Removing a node must not hold up the writer while a million rows
+# The next four have no foreign key. Removing a node must not hold up the writer while a million rows
 # go, so they are filed as usual and then pruned in small steps.
 node_states = Table(
     "node_states",
@@ -149,33 +148,26 @@ node_states = Table(
     Column("state", LargeBinary, nullable=False),
 )
 
-
-def _readings(name: str, *first: Column[Any], key: tuple[str, ...]) -> Table:
-    return Table(
-        name,
-        metadata,
-        *first,
-        Column("node_id", Integer),
-        Column("seq", BigInteger),
-        Column("node_time", Double),
-        *(Column(column, Double if name in MEASURED else Boolean) for name, column in COLUMNS.items()),
-        Column("time", Double, nullable=False),
-        Column("received_at", Double, nullable=False),
-        Column("state", Text, nullable=False),
-        Column("fire_probability", Double, nullable=False),
-        PrimaryKeyConstraint(*key),
-        sqlite_with_rowid=False,
-    )
-
-
-readings = _readings("readings", key=("node_id", "seq"))
-arrivals = _readings("arrivals", Column("lane", Integer), key=("lane", "received_at", "node_id", "seq"))
-
-arrived_states = Table(
-    "arrived_states",
+readings = Table(
+    "readings",
     metadata,
-    Column("seq", Integer, primary_key=True, autoincrement=False),
-    Column("states", LargeBinary, nullable=False),
+    Column("node_id", Integer, primary_key=True),
+    Column("seq", BigInteger, primary_key=True),
+    Column("node_time", Double),
+    *(Column(column, Double if name in MEASURED else Boolean) for name, column in COLUMNS.items()),
+    Column("time", Double, nullable=False),
+    Column("received_at", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("fire_probability", Double, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    Column("slot", Integer, primary_key=True, autoincrement=False),
+    Column("serial", BigInteger, nullable=False),
+    Column("record", LargeBinary, nullable=False),
 )
 
 summaries = Table(

@@ -18,7 +18,6 @@ import requests
 
 from app.demo.server import Api
 from app.demo.standin import wait_for
-from app.storage.arrivals import CROWD
 from app.storage.last_known import LastKnown
 from tests.support.household import Household
 
@@ -63,7 +62,7 @@ class Crowd(threading.Thread):
 
     def __init__(self, home):
         super().__init__(daemon=True)
-        self.nodes = [home.add_node(f"Flat {number}") for number in range(2 * CROWD)]
+        self.nodes = [home.add_node(f"Flat {number}") for number in range(32)]
         self.acknowledged, self.stopping = [], False
 
     def run(self):

@@ -8,12 +8,12 @@ from tests.faults.test_restarts import lose_database
 
 
 def spoil_node_states(home):
+    home.server.run(home.server.service.prune())  # This files them.
     """The first restart moves every state into its own row."""
     home.server.restart()
     home.server.stop()
     with closing(sqlite3.connect(home.server.settings.data_dir / "hearthwatch.db")) as database, database:
         assert database.execute("UPDATE node_states SET state = x'c1c1c1'").rowcount
-        database.execute("DELETE FROM arrived_states")
     home.server.start()
 
 

@@ -1,18 +1,17 @@
-"""A crowded commit is stored in another place at first. Nothing outside may be able to tell."""
+"""A commit is stored in the journal at first. Nothing outside may be able to tell."""
 
 import random
-import sqlite3
+import statistics
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 import requests
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, select
 
 from app.demo.standin import wait_for
-from app.runtime import service
-from app.runtime.flushing import flush_readings, flush_states
-from app.storage import arrivals, tables
+from app.runtime.pruning import file_everything
+from app.storage import bulk, journal, loading, tables
+from app.storage.database import driver_of, journal_of
 from tests.faults import outages
 from tests.support.household import Household
 
@@ -21,13 +20,11 @@ START = 1_700_000_000
 
 @pytest.fixture
 def home(monkeypatch, start_server, sirens):
-    """It files only when the test says so. Its nodes lie in two lanes, and have each reported once."""
-    file_every(3600, monkeypatch)
+    """Its nodes have each reported once, and its ring is short."""
+    monkeypatch.setattr(journal, "SLOTS", 16)
+    monkeypatch.setattr(journal, "NODES_IN_A_SLOT", 4)
     home = Household(start_server(), sirens)
-    with closing(sqlite3.connect(home.server.settings.data_dir / "hearthwatch.db")) as database, database:
-        last_lane_ends = 2 * arrivals.NEIGHBOURS * arrivals.PARTITIONS
-        database.execute("UPDATE sqlite_sequence SET seq = ? WHERE name = 'nodes'", [last_lane_ends - 8])
-    home.nodes = [home.kitchen, home.hall, *(home.add_node(f"Room {i}") for i in range(arrivals.CROWD))]
+    home.nodes = [home.kitchen, home.hall, *(home.add_node(f"Room {i}") for i in range(4))]
     post_together(home, at(0))
     return home
 
@@ -59,19 +56,12 @@ def post_together(home, body):
 
 
 def file(server):
-    server.run(flush_readings(server.service.store))
-    server.run(flush_states(server.service.store))
+    server.run(file_everything(server.service.store))
 
 
-def file_every(seconds, monkeypatch):
-    monkeypatch.setattr(service, "FLUSH_PARTITION_EVERY_S", seconds)
-    monkeypatch.setattr(service, "FLUSH_STATES_EVERY_S", seconds)
-
-
-def waiting(server):
+def filed_readings(server):
     with server.service.store.database.reader.connect() as connection:
-        counts = (select(func.count()).select_from(t) for t in (tables.arrivals, tables.arrived_states))
-        return [connection.scalar(count) for count in counts]
+        return connection.scalar(select(func.count()).select_from(tables.readings))
 
 
 def smoke_of(node):
@@ -88,13 +78,13 @@ def test_readings_read_the_same_before_and_after_they_are_filed(home):
         rest = home.api.call("GET", f"{home.kitchen.path}/readings", params={"cursor": first["next"]})
         return first, rest, home.api.request("GET", f"{home.kitchen.path}/readings.csv").text
 
-    assert waiting(home.server) == [2 * len(home.nodes), 2]
+    assert filed_readings(home.server) < 3 * len(home.nodes)
     first, rest, csv = before = everything()
     assert [reading["smoke"] for reading in first["items"] + rest["items"]] == [0.3, 0.2, 0.1, 0]
     assert len(csv.splitlines()) == 5
 
     file(home.server)
-    assert waiting(home.server) == [0, 0]
+    assert filed_readings(home.server) == 3 * len(home.nodes) + 1
     assert everything() == before
 
 
@@ -138,44 +128,68 @@ def test_a_removed_node_leaves_nothing_waiting(home):
     file(home.server)
 
     with home.server.service.store.database.reader.connect() as connection:
-        for table in (tables.readings, tables.node_states, tables.arrivals, tables.arrived_states):
+        for table in (tables.readings, tables.node_states):
             assert connection.execute(select(table)).first() is None
+        assert not loading.waiting_states(connection)
 
 
-def test_a_reading_whose_number_is_taken_is_kept_and_holds_up_nothing(home):
-    post_together(home, at(5, 0.1))
-    taken = {
-        "node_id": home.kitchen.id,
-        "seq": 2,
-        "smoke": 0.2,
-        "time": 0,
-        "received_at": 0,
-        "state": "clear",
-    }
-    row = insert(tables.readings).values(**taken, fire_probability=0)
-    home.server.run(home.server.service.store.write(lambda connection: connection.execute(row)))
-
-    file(home.server)
-    assert waiting(home.server) == [1, 0] and home.api.request("GET", "/healthz").ok
-    assert sorted(smoke_of(home.kitchen)) == [0, 0.1, 0.2]
-
-
-def test_the_server_files_by_itself(home, monkeypatch):
-    post_together(home, at(5))
-    file_every(0.01, monkeypatch)
+def test_a_quiet_node_is_filed_before_the_ring_overwrites_it(home):
+    for second in range(1, 40):
+        home.kitchen.sends(at(second))
     home.server.restart()
 
-    wait_for(lambda: waiting(home.server) == [0, 0])
-    assert len(home.kitchen.readings) == 2
+    assert (len(home.kitchen.readings), len(home.hall.readings)) == (40, 1)
+
+
+def test_a_batch_is_filed_at_once_behind_what_waited(home):
+    home.kitchen.sends([at(second, 0.1) for second in range(1, 101)])
+
+    assert filed_readings(home.server) == 101
+    assert smoke_of(home.kitchen) == [0] + [0.1] * 100
+
+
+def test_a_filing_that_is_rolled_back_loses_nothing(home):
+    def fail_to_file(connection):
+        journal_of(connection).write(driver_of(connection), [], file=[home.kitchen.id])
+        connection.rollback()
+
+    home.server.run(home.server.service.store.write(fail_to_file))
+    home.kitchen.sends(at(5, 0.1))
+    file(home.server)
+
+    assert smoke_of(home.kitchen) == [0, 0.1]
+
+
+def test_a_lone_reading_writes_one_page(home):
+    store = home.server.service.store
+    with store.database.reader.connect() as connection:
+        [(node_id, count, state)] = loading.waiting_states(connection, [home.kitchen.id])
+
+    def write(connection, count):
+        change: bulk.NodeChange = (node_id, count, state, [(None, {"smoke": 0.1}, 1.5, 1.5, "clear", 0.0)])
+        journal_of(connection).write(driver_of(connection), [change])
+
+    def pages_in_log(connection):
+        return connection.connection.driver_connection.execute("PRAGMA wal_checkpoint").fetchone()[1]
+
+    async def pages_of_each():
+        pages = []
+        async with store.turn:
+            for number in range(1, 4 * journal.SLOTS):
+                await store.step(lambda connection, n=count + number: write(connection, n), commit=True)
+                pages.append(await store.step(pages_in_log))
+        return pages
+
+    assert statistics.median(home.server.run(pages_of_each())) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_mix_of_crowds_filing_and_restarts_keeps_every_reading(home, seed):
     dice, server = random.Random(seed), home.server
     sent = {node: [0] for node in home.nodes}
-    for step in range(1, 25):
+    for step in range(1, 40):
         smoke = step / 100
-        match dice.choice(["crowd", "crowd", "crowd", "alone", "alone", "file", "restart"]):
+        match dice.choice(["crowd", "crowd", "crowd", *["alone"] * 6, "file", "restart"]):
             case "crowd":
                 assert {answer["stored"] for answer in post_together(home, at(step, smoke))} == {1}
                 for values in sent.values():
