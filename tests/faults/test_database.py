@@ -208,7 +208,7 @@ def test_a_disk_with_room_only_for_the_trial_stays_unhealthy_and_is_logged_once(
     write, failures = saving.write, []
 
     def no_room_for_readings(connection, changes):
-        if changes.nodes.readings:
+        if any(readings for *_, readings in changes.nodes):
             failures.append(changes)
             raise OSError
         return write(connection, changes)
