@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 from contextlib import ExitStack, contextmanager
 
 from sqlalchemy import bindparam, update
@@ -28,7 +29,7 @@ class Http(ExitStack):
         return {}
 
     def start(self, server):
-        self._port, self._sockets = server.port, []
+        self._port, self._sockets, self._used_at = server.port, [], 0
 
     def send(self, readings):
         """Send each node's reading at the same time."""
@@ -44,8 +45,13 @@ class Http(ExitStack):
             connection.sendall((head + own + body).encode())
 
     def connect(self, count):
+        """Keep connections open, but replace them after a pause, in which the server may have closed them."""
+        if time.monotonic() - self._used_at > 3:
+            while self._sockets:
+                self._sockets.pop().close()
         while len(self._sockets) < count:
             self._sockets.append(self.enter_context(socket.create_connection(("127.0.0.1", self._port), 30)))
+        self._used_at = time.monotonic()
 
     def await_answers(self, count):
         answers = []

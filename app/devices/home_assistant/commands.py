@@ -60,10 +60,11 @@ class TakeStates(Command[None]):
         changed = _note_changes(state.mqtt, snapshot, now)
         if changed is None:
             return
-        troubles.update(home, troubles.key("node", node.id, "home_assistant"), None, now)
         problem = next(iter(snapshot.unusable.values()), None)
-        if snapshot.settled or not problem:
-            troubles.update(home, troubles.key("node", node.id, "entity"), problem, now)
+        if problem or home.memory.troubles:
+            troubles.update(home, troubles.key("node", node.id, "home_assistant"), None, now)
+            if snapshot.settled or not problem:
+                troubles.update(home, troubles.key("node", node.id, "entity"), problem, now)
         heard_at = state.clock.heard_at
         if (
             changed

@@ -26,6 +26,8 @@ RETRY_TOKEN_AFTER_S = 60.0
 TELL_HOUSEHOLDS_AFTER_S = 60.0
 """Long enough for most restarts."""
 RETAKE_EVERY_S = 30.0
+RETAKES_IN_A_TICK = 25
+"""Or more, if that is too few to get round. All at once would hold up an alarm."""
 MOST_WAITING = 1000
 """Past this many commands, further events wait at Home Assistant."""
 
@@ -73,6 +75,7 @@ class HomeAssistantLink:
         self._connected_at = taken_at = self._now()
         followed: dict[int, Node] = {}
         subscription, has_states = None, False
+        to_retake: list[int] = []
         while nodes := self._nodes():
             if nodes != followed:
                 old, followed = subscription, nodes
@@ -80,24 +83,31 @@ class HomeAssistantLink:
                 has_states = False
                 if old:
                     await connection.call("unsubscribe_events", subscription=old)
-            if event := await self._take_changes(connection, has_states):
+            until = taken_at + RETAKE_EVERY_S if has_states and not to_retake else inf
+            if event := await self._take_changes(connection, has_states, until):
                 self._own = own_entities(await connection.call("config/entity_registry/list"))
                 if event["id"] == subscription and not has_states:
-                    self._entities, has_states, taken_at = {}, True, -inf
+                    self._entities, has_states, taken_at = {}, True, self._now()
                     apply_event(self._entities, event["event"])
+                    for node in nodes.values():
+                        self._take(node)
                 else:
                     self._take_event(event, has_states)
-            if has_states and self._now() - taken_at >= RETAKE_EVERY_S:
-                taken_at = self._now()
-                for node in nodes.values():
-                    self._take(node)
+            if not to_retake and self._now() - taken_at >= RETAKE_EVERY_S:
+                taken_at, to_retake = self._now(), list(nodes)
             if has_states:
+                share = RETAKES_IN_A_TICK + int(len(nodes) * TICK_S / RETAKE_EVERY_S)
+                for node_id in nodes.keys() & to_retake[:share]:
+                    self._take(nodes[node_id])
+                del to_retake[:share]
                 self._note_working()
             if len(self._waiting) > MOST_WAITING:
                 await asyncio.wait(self._waiting)
 
-    async def _take_changes(self, connection: Connection, has_states: bool) -> dict[str, Any] | None:
-        """Take events for one tick. One that adds entities ends it early, and is given back untaken."""
+    async def _take_changes(
+        self, connection: Connection, has_states: bool, until: float
+    ) -> dict[str, Any] | None:
+        """Take events for a tick, or `until` then. One that adds entities is given back, untaken."""
         with suppress(TimeoutError):
             async with asyncio.timeout(TICK_S):
                 while len(self._waiting) <= MOST_WAITING:
@@ -105,6 +115,8 @@ class HomeAssistantLink:
                     if "a" in event["event"]:
                         return event
                     self._take_event(event, has_states)
+                    if self._now() >= until:
+                        break
         return None
 
     def _take_event(self, event: dict[str, Any], has_states: bool) -> None:
