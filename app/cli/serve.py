@@ -1,10 +1,8 @@
 """`hearthwatch serve`."""
 
-import ctypes
 import gc
 import logging
 import os
-import platform
 import signal
 import sys
 from contextlib import suppress
@@ -16,7 +14,6 @@ from app.admin.address import leave
 from app.cli.environment import read_settings, stop
 
 MOST_OPEN_FILES = 65_536
-M_ARENA_MAX = -8
 
 
 def serve(
@@ -28,7 +25,6 @@ def serve(
 ) -> None:
     """Bring the database up to date, then serve the API and its dashboard."""
     gc.set_threshold(7000, 5, 10)  # At the default of 700, each batch of requests sets it off.
-    _share_one_heap()
     from app.storage.migrate import migrate_in_a_child
 
     settings = read_settings()
@@ -70,12 +66,6 @@ def serve(
     # uvicorn shuts down and then raises the signal again. Python's own exit would wait for a hung query.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     server.run([listener])
-
-
-def _share_one_heap() -> None:
-    """Make threads share one glibc heap, so that they can reuse what start-up has freed."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def _allow_many_connections() -> None:

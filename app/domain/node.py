@@ -57,7 +57,7 @@ class Node(msgspec.Struct, frozen=True, dict=True):
         """Those that a node of its kind can have."""
         return _sensors(self.kind, self.smoke_is_particles)
 
-    @property
+    @cached_property
     def smoke_is_particles(self) -> bool:
         return self.units.get("smoke") == PARTICLE_MASS
 
