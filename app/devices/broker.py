@@ -1,6 +1,5 @@
 """Connects to the broker, and says why that failed without giving away its password."""
 
-import asyncio
 import logging
 import secrets
 import socket
@@ -10,6 +9,7 @@ from collections.abc import Callable
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
+from paho.mqtt.client import MQTTMessage
 from paho.mqtt.enums import MQTTErrorCode
 from yarl import URL
 
@@ -42,7 +42,7 @@ def parse_url(text: str) -> URL:
 
 def connect(
     url: URL,
-    on_message: Callable[[aiomqtt.Message], None] = lambda message: None,
+    on_message: Callable[[MQTTMessage], None] = lambda message: None,
     client_id: str | None = None,
     persistent: bool = False,
 ) -> aiomqtt.Client:
@@ -53,11 +53,10 @@ def connect(
 
     received = 0
 
-    class HandOver(asyncio.Queue[aiomqtt.Message]):
-        def put_nowait(self, item: aiomqtt.Message) -> None:
-            nonlocal received
-            received += 1
-            on_message(item)
+    def hand_over(client: object, userdata: object, sent: MQTTMessage) -> None:
+        nonlocal received
+        received += 1
+        on_message(sent)
 
     def read_and_acknowledge(max_packets: int = 1) -> MQTTErrorCode:
         """Read what has come, and have TCP acknowledge it now.
@@ -83,12 +82,12 @@ def connect(
         tls_context=ssl.create_default_context() if url.scheme == "mqtts" else None,
         keepalive=KEEPALIVE_S,
         timeout=PATIENCE_S,
-        queue_type=HandOver,
         logger=_quiet,
         socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
     )
     paho = client._client
-    read = paho.loop_read
+    paho.disable_logger()
+    paho.on_message, read = hand_over, paho.loop_read
     paho.loop_read = read_and_acknowledge  # type: ignore[method-assign]
     return client
 

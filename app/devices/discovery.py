@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import aiomqtt
+from paho.mqtt.client import MQTTMessage
 
 from app.devices import broker, home_assistant
 from app.devices.formats import FORMATS
@@ -84,11 +85,11 @@ async def _on_broker(settings: Settings, problems: list[str]) -> list[FoundDevic
     return found
 
 
-def _keep(messages: dict[str, bytes], sent: aiomqtt.Message) -> None:
+def _keep(messages: dict[str, bytes], sent: MQTTMessage) -> None:
     if sent.payload:
-        messages[sent.topic.value] = sent.payload
+        messages[sent.topic] = bytes(sent.payload)
     else:  # That is how an announcement is withdrawn.
-        messages.pop(sent.topic.value, None)
+        messages.pop(sent.topic, None)
 
 
 async def _wait_for_quiet(messages: dict[str, bytes]) -> bool:

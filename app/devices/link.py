@@ -13,6 +13,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import aiomqtt
+from paho.mqtt.client import MQTTMessage
 from yarl import URL
 
 from app.devices import broker, home_assistant
@@ -111,9 +112,9 @@ class BrokerLink:
         if not awaited:
             return
 
-        def receive(sent: aiomqtt.Message) -> None:
+        def receive(sent: MQTTMessage) -> None:
             self._receive(sent)
-            awaited.discard(sent.topic.value)
+            awaited.discard(sent.topic)
             if not awaited:
                 done.set()
 
@@ -166,10 +167,12 @@ class BrokerLink:
                 self._home_assistant.start_afresh()
                 await asyncio.sleep(home_assistant.REFRESH_S)
 
-    def _receive(self, sent: aiomqtt.Message) -> None:
-        topic = sent.topic.value
+    def _receive(self, sent: MQTTMessage) -> None:
+        topic = sent.topic
         since = self._since.get(topic, self._connected_at)
-        message = MqttMessage(topic, sent.payload, bool(sent.retain), self._replica, since, self._now())
+        message = MqttMessage(
+            topic, bytes(sent.payload), bool(sent.retain), self._replica, since, self._now()
+        )
         if sent.qos and topic not in self._inbox.routes:
             self._unrouted.add(topic)
             self._inbox.has_chores.set()
