@@ -15,6 +15,7 @@ from benchmarks.bench import Bench
 
 PARTS = [
     "ingest",
+    "home",
     "latency",
     "ways_in",
     "ways_to_siren",

@@ -14,7 +14,7 @@ from app.runtime.commit_loop import CommitLoop
 from app.runtime.service import Service
 from app.runtime.store import Store
 from app.settings import Settings
-from app.storage import recovery
+from app.storage import recovery, unmigrated
 from app.storage.claim import Claim
 from app.storage.database import Database, StorageError
 from app.storage.migrate import NewerReleaseError, migrate
@@ -62,8 +62,11 @@ def _open(database: Database, claim: Claim) -> str | None:
     try:
         migrate(database)
     except StorageError as error:
-        if isinstance(error, NewerReleaseError) or not database.had_homes:
+        if isinstance(error, NewerReleaseError) or not (
+            database.had_homes or unmigrated.read(database).homes
+        ):
             raise
+        database.had_homes = True
         return str(error)
     database.had_homes = True  # Nor may a file that goes from now on be replaced by a blank one.
     return None

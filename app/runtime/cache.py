@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from math import inf
 
 from app.clock import Moment
 from app.domain.node import Node
@@ -55,6 +56,9 @@ class Cache:
 
     def due_by(self, steady: float) -> list[int]:
         return [home.id for home in self.homes.values() if home.due is not None and home.due <= steady]
+
+    def next_due(self) -> float:
+        return min((home.due for home in self.homes.values() if home.due is not None), default=inf)
 
     def changed_logs(self, node_ids: set[int], home_ids: set[int]) -> dict[int, NodeLog]:
         """Return the changed logs of these nodes, and of every node in these homes."""

@@ -9,6 +9,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import Connection
@@ -28,6 +29,7 @@ from app.runtime.detectors import Detectors
 from app.runtime.logs import log_event
 from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
+from app.runtime.sweep_timer import SweepTimer
 from app.storage import bulk, loading, saving, tables
 from app.storage.loading import SWEEP_HOMES, LockRequest, Recalled
 from app.storage.setup import NotFoundError
@@ -61,6 +63,9 @@ class CommitLoop:
         self._commands = self._queue.arrived
         self._sweeps: list[asyncio.Future[None]] = []
         self._waiting = asyncio.Event()
+        self.stored_at = -inf
+        """When a commit last stored a node, and the time with it."""
+        self._timer = SweepTimer(clock)
         self._last_locked: set[int] = set()
         self._read: loading.AlreadyRead | None = None
 
@@ -112,6 +117,13 @@ class CommitLoop:
         self._sweeps.append(done)
         self._waiting.set()
         await done
+
+    async def sweep_when_due(self) -> None:
+        """Sleep until a timer is out, and sweep. Other replicas' timers show only in the database."""
+        while self.store.database.is_sqlite and not (self.store.problem or self.backlog.homes):
+            if not await self._timer.sleep(self.cache.next_due(), self.swept_at):
+                break
+        await self.sweep()
 
     async def recover(self) -> None:
         """After a failure, try the database off to the side, and store the backlog if it works."""
@@ -178,6 +190,7 @@ class CommitLoop:
             if not command.done.done():
                 command.done.set_result((command.result, stored))
         self.cache.announce()
+        self._timer.wake_for(homes.values())
         return stored and sweep and (len(swept) == SWEEP_HOMES or bool(self.backlog.homes))
 
     def _lock_request(self, commands: list[Command[Any]], sweep: bool) -> LockRequest:
@@ -272,6 +285,8 @@ class CommitLoop:
         await self.store.step(partial(saving.write, changes=changes), commit=True)
         for row in changes.homes:
             self.cache.touch(row["home"])
+        if changes.at and changes.nodes:
+            self.stored_at = changes.at.monotonic
         saving.mark_saved(homes.values(), logs.values())
         metrics.READINGS_STORED.inc(sum([len(change[3]) for change in changes.nodes]))
 

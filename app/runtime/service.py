@@ -19,6 +19,7 @@ from app.runtime.pruning import prune
 from app.runtime.readings import RateLimiter
 from app.runtime.store import Store
 from app.settings import Settings
+from app.storage import unmigrated
 from app.storage.claim import Claim
 from app.storage.database import StorageError
 from app.storage.saving import share_clock
@@ -113,6 +114,8 @@ class Service:
 
     async def _load(self) -> None:
         commit_loop, copy = self.commit_loop, self.claim.last_known.read()
+        if self.store.problem and not copy.homes:
+            copy = unmigrated.read(self.store.database)
         commit_loop.loop, self.replica_id = asyncio.get_running_loop(), copy.replica_id
         await startup.load(commit_loop, copy)
         self.copier = Copier(self.claim.last_known, commit_loop, copy.replica_id)
@@ -123,8 +126,14 @@ class Service:
             await self.commit_loop.recover()
             await replicas.compare(self.commit_loop)  # It may have homes that the last-known copy had not.
 
+    async def _check_database(self) -> None:
+        """Show that the database takes writes, and has our time. On SQLite a recent reading has done both."""
+        database, since = self.store.database, self.clock.now().monotonic - self.commit_loop.stored_at
+        if not (database.is_sqlite and 0 < since < SHARE_CLOCK_EVERY_S) or database.file_is_gone:
+            await self._share_clock()
+
     async def _share_clock(self) -> None:
-        """Share our time with other replicas, which also shows that the database takes writes."""
+        """Share our time with other replicas, and with the next start."""
         if self.store.database.file_is_gone and not self.store.problem:
             async with self.store.turn:  # SQLite would go on writing to a file that has been deleted.
                 log.error("The database file is gone. %s", startup.HOW_TO_RECOVER)
@@ -138,10 +147,10 @@ class Service:
         """List each loop's pause, its work, and how long it waits before its first turn."""
         commit_loop, delivery_worker = self.commit_loop, self.delivery_worker
         loops: list[tuple[float, Callable[[], Awaitable[None]], float]] = [
-            (SWEEP_EVERY_S, commit_loop.sweep, 0),
+            (SWEEP_EVERY_S, commit_loop.sweep_when_due, 0),
             (RECOVER_EVERY_S, self._recover, 0),
             (RECOVER_EVERY_S, self.outage_notices.update, 0),
-            (SHARE_CLOCK_EVERY_S, self._share_clock, 0),
+            (SHARE_CLOCK_EVERY_S, self._check_database, 0),
             (MODELS_EVERY_S, commit_loop.refresh_models, MODELS_EVERY_S),
             (COMPARE_EVERY_S, partial(replicas.compare, commit_loop), COMPARE_EVERY_S),
             (

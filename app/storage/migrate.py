@@ -38,7 +38,8 @@ def migrate(database: Database) -> None:
             if not current and database.had_homes and not inspect(connection).has_table("homes"):
                 raise StorageError("it is blank, though it had homes")
         if not current:
-            _upgrade(database)
+            with database.writer.begin() as connection:
+                upgrade(connection)
     except database.failures as error:
         raise explain(error) from None
 
@@ -92,15 +93,13 @@ def migrate_in_a_child(url: str, data_dir: Path) -> None:
     os._exit(0)
 
 
-def _upgrade(database: Database) -> None:
+def upgrade(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
 
-    config = Config()
+    config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
-    with database.writer.begin() as connection:
-        if not database.is_sqlite:
-            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
-            connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    command.upgrade(config, "head")

@@ -92,11 +92,11 @@ def apply(connection: Connection, step: PruneStep) -> None:
     )
     if not connection.execute(mark.values(summarised=step.through)).rowcount:
         return  # Another replica got there first.
-    connection.execute(insert(summaries), step.summaries)
     for first, last in step.expired:
         connection.execute(
             delete(readings).where(readings.c.node_id == step.node_id, readings.c.seq.between(first, last))
         )
+    connection.execute(insert(summaries), step.summaries)  # Last, to use the room that was just made.
 
 
 def has_old_summaries(connection: Connection, node_id: int, before: float) -> bool:
