@@ -1,4 +1,5 @@
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
@@ -85,6 +86,21 @@ def test_a_long_run_of_requests_sent_without_waiting_is_answered_to_the_end(home
     wire.sendall(request * 499 + head(home.kitchen, BODY, "Connection: close") + BODY)
 
     assert wire.makefile("rb").read().count(b"HTTP/1.1 ") == 500
+
+
+def test_a_reading_that_is_arriving_when_the_server_stops_is_still_answered(home, wire):
+    wire.sendall(head(home.kitchen, BODY) + BODY + head(home.kitchen, BODY))
+    assert wire.recv(4096).endswith(b'"stored":1}')
+
+    with socket.create_connection(wire.getpeername(), timeout=30) as idle, ThreadPoolExecutor() as pool:
+        idle.sendall(head(home.kitchen, BODY) + BODY)
+        idle.recv(4096)
+        pool.submit(home.server.stop)
+        assert idle.recv(4096) == b""
+        wire.sendall(BODY)
+        answer = wire.makefile("rb").read()
+
+    assert b"connection: close" in answer and answer.endswith(b'"stored":1}')
 
 
 def test_a_chunked_body_is_judged(home):
