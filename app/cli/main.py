@@ -1,5 +1,6 @@
 """Gathers the commands."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -41,7 +42,7 @@ def _options(
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
     ] = False,
 ) -> None:
-    pass
+    gc.set_threshold(7000, 5, 10)  # At the default of 700, each batch of requests or of rows sets it off.
 
 
 cli.command()(serve)

@@ -24,7 +24,6 @@ def serve(
     ] = False,
 ) -> None:
     """Bring the database up to date, then serve the API and its dashboard."""
-    gc.set_threshold(7000, 5, 10)  # At the default of 700, each batch of requests sets it off.
     from app.storage.migrate import migrate_in_a_child
 
     settings = read_settings()
