@@ -168,7 +168,7 @@ def rearm(state: NodeState, now: Moment) -> None:
     state.health.add_faults(
         (name.removesuffix(RANGE) for name in state.detector.rearm()), "awaited", state.clock.at
     )
-    state.backfill = state.silence_due = None
+    state.backfill = None
     _conclude(state, Verdict("unknown", message("alarm-closed")), now)
 
 

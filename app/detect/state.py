@@ -99,9 +99,13 @@ class DetectorState(Struct, array_like=True, omit_defaults=True, gc=False):
     snoozed: bool = False
 
     def rearm(self) -> list[str]:
-        """Drop the latched alarms, so that only new values can alarm again. Gives the latches' names."""
+        """Drop the latched alarms, so that only new values can alarm again. Gives the latches' names.
+
+        A danger that is still in doubt was no part of the alarm, so it goes on being judged.
+        """
         alarming = [name for name, latch in self.latches.items() if latch.alarm]
-        for name, latch in self.latches.items():
+        for name in alarming:
+            latch = self.latches[name]
             self.latches[name] = AlarmLatch(
                 since_past_limit=latch.since_past_limit,
                 buildup=latch.buildup,

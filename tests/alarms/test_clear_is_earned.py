@@ -223,3 +223,12 @@ def test_a_circuit_has_a_battery_and_stores_a_resend_once(home):
 
     assert [meter.sends(reading, after=1)["stored"] for reading in apart * 2] == [1, 1, 1, 0, 0, 0]
     assert home.problems == ["The Sockets battery is low."]
+
+
+def test_closing_by_hand_drops_no_danger_that_was_still_in_doubt(home):
+    home.kitchen.sends({"smoke_detected": True})
+    home.kitchen.sends({"temperature": 70}, after=5)
+    home.admin("close")
+    assert home.kitchen.sends({"smoke_detected": False}, after=1)["state"] == "warning"
+    home.server.wait(200, step=20)
+    assert home.siren.is_on

@@ -97,7 +97,7 @@ def test_after_rearming_only_present_danger_alarms(node, fire):
     node.is_rearmed()
     assert node.reports(**fire).state == "alarm"
     node.is_rearmed()
-    assert node.reports(**dict.fromkeys(fire)).state == "clear"
+    assert node.reports(**dict.fromkeys(fire)).state != "alarm"
     node.reports(for_seconds=60)
     assert set(node.states) == {"clear"}
 
