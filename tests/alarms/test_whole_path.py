@@ -99,13 +99,14 @@ class WholePath(RuleBasedStateMachine):
         if (stamp := CLOCKS[self.clocks[room]](self.server.time.wall())) is not None:
             body["time"] = stamp
         dated = stamp / (1000 if stamp > 1e11 else 1) if isinstance(stamp, int | float) else self.latest(room)
-        # A "no" from the past ends no alarm, so the yes after it is the danger that was hushed.
+        # What comes from the past may raise an alarm, but is no word on the present: not a fault, nor a "no".
         is_late, self.latest_stamps[room] = 1e9 < dated < self.latest(room), max(dated, self.latest(room))
         response = room.posts(body)
         self.server.settle()
         assert response.status_code in (200, 422), response.text
         for sensor, meaning, _ in parts:
-            self.rooms[room][sensor] = meaning
+            if not is_late or meaning not in ("failed", "code"):
+                self.rooms[room][sensor] = meaning
             if meaning == "high":
                 assert response.ok, f"{body} was refused: {response.text}"
                 if not SECONDS_TO_CONFIRM[sensor]:
@@ -282,9 +283,10 @@ class WholePath(RuleBasedStateMachine):
 
     def teardown(self):
         self.outputs_recover()
-        if self.has_open_incident:
-            self.home.admin("close")
-        self.server.wait(15)
+        for _ in range(3):  # A danger that was still in doubt may open another.
+            if self.has_open_incident:
+                self.home.admin("close")
+            self.server.wait(400, step=100)
         sounding = self.relays.sounding
         self.api.call("DELETE", self.home.path, params={"force": "true"})
         assert not sounding
