@@ -1,7 +1,7 @@
 """What one home costs its disk and its processor: 8 simulated nodes, each reporting every 5 s, in real time.
 
-A minute shows all that is done every few seconds. What is rarer (filing, checkpoints, pruning) is found by
-sending many readings quickly, and then pruning them at a restart.
+Fifty seconds show all that is done every few seconds. What is rarer (filing, checkpoints, pruning) is found
+by sending many readings quickly, and then pruning them at a restart.
 """
 
 import random
@@ -16,9 +16,9 @@ from app.demo.server import ServerProcess
 from app.demo.standin import wait_for
 from benchmarks.bench import show
 
-NODES, EVERY_S, MINUTE_S, DAY_S = 8, 5, 60, 86_400
+NODES, EVERY_S, PACED_S, DAY_S = 8, 5, 50, 86_400
 A_DAY = NODES * DAY_S // EVERY_S
-WARM_UP, QUICKLY = 600, 7000
+WARM_UP, QUICKLY = 600, 7600
 """The first fill the journal's ring. The rest fill SQLite's log about once."""
 
 
@@ -61,14 +61,16 @@ def cost_of_pruning(server):
 
 def measure(bench, server_type=ServerProcess):
     with server_type(bench.scratch / "home") as server:
-        sending, in_a_minute = reports(server), NODES * MINUTE_S // EVERY_S
+        started = time.monotonic()
+        sending, paced = reports(server), NODES * PACED_S // EVERY_S
         cost_of_each(server, sending, WARM_UP)
-        paced_bytes, paced_s = cost_of_each(server, sending, in_a_minute, EVERY_S / NODES)
+        time.sleep(max(0.0, started + 6 - time.monotonic()))  # Past the pruning that follows a start.
+        paced_bytes, paced_s = cost_of_each(server, sending, paced, EVERY_S / NODES)
         # Each cycle of filing and checkpoints, less the same commits with none of either.
         spells = [cost_of_each(server, sending, 20)[0] for _ in range(QUICKLY // 20)]
         rare_bytes = sum(spells) / len(spells) - sorted(spells)[len(spells) // 2]
         pruning_bytes, pruning_s = cost_of_pruning(server)
     parts = [each * A_DAY / 1e9 for each in (paced_bytes, rare_bytes, pruning_bytes)]
     show("A home of 8 nodes, written in a day", f"{sum(parts):.2f} GB")
-    show("  as in a minute; filing and checkpoints; pruning", "{:.2f}; {:.2f}; {:.2f} GB".format(*parts))
+    show("  as in 50 s; filing and checkpoints; pruning", "{:.2f}; {:.2f}; {:.2f} GB".format(*parts))
     show("  processor use", f"{(paced_s + pruning_s) * A_DAY / DAY_S:.2%} of a core")

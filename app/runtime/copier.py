@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 
 from app.runtime.commit_loop import CommitLoop
-from app.runtime.writer import Writer
 from app.storage.last_known import LastKnown, ModelFiles, Record, encode_home, encode_states
 
 PAUSE_S = 0.1
@@ -28,7 +27,7 @@ class Copier:
             commit_loop.detectors,
             commit_loop.clock,
         )
-        self._writing = Writer()
+        self._writing = ThreadPoolExecutor(1, "copier")
         self._digests: dict[int, int] = {}
         self._models: ModelFiles | None = None
         self._in_step = False
@@ -44,7 +43,7 @@ class Copier:
     async def close(self) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._write(), CLOSE_WITHIN_S)
-        self._writing.stop()
+        self._writing.shutdown(wait=False)
 
     async def _write(self) -> None:
         whole, self._in_step = not self._in_step, False
@@ -55,7 +54,7 @@ class Copier:
                 facts["models"] = self._models = self._detectors.files
             if homes or facts:
                 facts["clock"] = self._clock.now()
-                await self._writing.run(partial(self._copy.write, homes, facts, whole))
+                await asyncio.wrap_future(self._writing.submit(self._copy.write, homes, facts, whole))
         except Exception as error:
             if not self._stalled.cause("copy"):
                 log.error("Cannot write the last-known copy in %s (%r).", self._copy.file, error)

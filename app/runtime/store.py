@@ -10,7 +10,6 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Subquery, exc
 
-from app.runtime.writer import Writer
 from app.storage.arrivals import readings_of
 from app.storage.database import Database, StorageError, explain
 from app.storage.loading import read_everything
@@ -33,7 +32,7 @@ class Store:
         """Why the last write failed. While this is set, nothing waits for the database."""
         self.turn = asyncio.Lock()
         """Held for the length of a transaction on the one writing connection."""
-        self._writing = Writer()
+        self._writing = ThreadPoolExecutor(1, "writer")
         self._reading = ThreadPoolExecutor(4, "reader")
         self._connection: Connection | None = None
         self._logged: str | None = None
@@ -71,7 +70,7 @@ class Store:
         if self.problem:
             raise StorageError(self.problem)
         try:
-            return await self._writing.run(partial(self._run, work, commit), PATIENCE_S)
+            return await self._on_writer(partial(self._run, work, commit), PATIENCE_S)
         except (TimeoutError, StorageError) as error:
             self._fail(str(error) or f"the database did not answer in {PATIENCE_S:g} s")
             raise StorageError(self.problem) from None
@@ -92,29 +91,34 @@ class Store:
 
     async def recover(self, trial: Callable[[Connection], Any]) -> None:
         """Reconnect and run `trial`. It queues behind a stuck write, and holds up nobody."""
-        await self._writing.run(self._disconnect)
+        await self._on_writer(self._disconnect)
         if not self._opened:
-            await self._writing.run(self._open)
+            await self._on_writer(self._open)
             self._opened = True
-        await self._writing.run(partial(self._run, trial, True))
+        await self._on_writer(partial(self._run, trial, True))
         self.problem = None
 
     async def resize_pages(self) -> None:
         """Give an older SQLite file today's page size. If that takes long, it is borne as an outage is."""
         with suppress(StorageError):
             if not self.problem and await self.read(has_other_pages):
-                await self._writing.run(self._disconnect)
+                await self._on_writer(self._disconnect)
                 try:
-                    await self._writing.run(partial(resize_pages, self.database), PATIENCE_S)
+                    await self._on_writer(partial(resize_pages, self.database), PATIENCE_S)
                 except TimeoutError:
                     self._fail("the database is being rewritten, once, to write less")
 
     async def close(self) -> None:
         with suppress(TimeoutError):
-            await self._writing.run(self._disconnect, PATIENCE_S)
-            await self._writing.run(self.database.close, PATIENCE_S)
-        self._writing.stop()
+            await self._on_writer(self._disconnect, PATIENCE_S)
+            await self._on_writer(self.database.close, PATIENCE_S)
+        self._writing.shutdown(wait=False)
         self._reading.shutdown(wait=False)
+
+    async def _on_writer(self, work: Callable[[], T], patience_s: float | None = None) -> T:
+        """Run work on the writing thread. After a `TimeoutError` it may go on, and yet succeed."""
+        async with asyncio.timeout(patience_s):
+            return await asyncio.get_running_loop().run_in_executor(self._writing, work)
 
     def _open(self) -> None:
         """Migrate it and read it through, so that a damaged database is never decided on."""

@@ -75,8 +75,9 @@ def resize_pages(database: Database) -> None:
 
 
 def migrate_in_a_child(url: str, data_dir: Path) -> None:
-    """Migrate in a fork, to keep Alembic's 12 MB out of the server. Call it before any thread starts.
+    """Migrate in a fork, to keep Alembic out of the server: 110 MB against 120 after a first start.
 
+    Call it before any thread starts.
     It reports nothing: whatever fails here fails again, with its message, in the server's own `migrate`.
     """
     if sys.platform != "linux":
