@@ -13,6 +13,7 @@ from urllib.parse import parse_qs, quote, urlencode
 from app.channels import lan
 from app.channels.addresses import HIDDEN, LINK_LOCAL, is_forbidden
 from app.channels.channel import Channel, SendContext
+from app.channels.hush_offer import without_futile_hush
 from app.channels.priorities import HIGHEST
 from app.domain.delivery import Contact, Delivery, SendResult
 from app.messages import message, render
@@ -49,6 +50,7 @@ class PushChannel(Channel):
             self._ready = True
 
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
+        delivery = without_futile_hush(delivery)
         return await asyncio.get_running_loop().run_in_executor(
             self._threads, lambda: _notify(delivery.address or "", delivery, self._link(delivery))
         )

@@ -32,8 +32,9 @@ def advance(home: Home, now: Moment) -> None:
         names: list[Text] = [held.action.name for held in waiting]
         text = message("actions-waiting", home=home.name, actions=names)
         home.record(now, "action", text)
+        to_others = message("actions-waiting-no-hush", home=home.name, actions=names)
         for contact in home.contacts.values():
-            outbox.notify(home, contact, "trouble", text, now)
+            outbox.notify(home, contact, "trouble", text if contact.can_hush else to_others, now)
 
 
 def air_cleared(home: Home, incident: Incident, now: Moment) -> None:
@@ -54,6 +55,15 @@ def reset(home: Home, action_id: int, who: Text, now: Moment) -> list[Delivery]:
     if _gas_reported(home):
         raise RefusedError(message("refused-action-gas"))
     return start_reset(home, held, message("event-action-reset", name=held.action.name, who=who), now)
+
+
+def why_held(home: Home, action: Action) -> Text:
+    """Say why an engaged action cannot be reset now, or nothing if it can."""
+    try:
+        check_not_in_alarm(home, action)
+    except RefusedError as refusal:
+        return refusal.text
+    return message("refused-action-gas") if _gas_reported(home) else ""
 
 
 def test(home: Home, action_id: int, now: Moment) -> list[Delivery]:

@@ -8,17 +8,19 @@ from app.domain.hazards import HAZARDS, gravest
 from app.domain.verdict import Verdict
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
-from app.messages import Message, Text, message, render
+from app.messages import Message, Text, message, render, sentences
 
 LONGEST_NOTICE = 400
 MOST_NAMES = 6
 
 
 def alarm(home: Home, incident: Incident, code: str = "alarm") -> Message:
+    """Word an alarm. `over_limit` is not shown: it tells the channels to offer no hush."""
     what, advice = alarm_parts(home, incident)
     if home.address:
         advice = message("advice-with-address", advice=advice, address=home.address)
-    return message(code, what=what, home=home.name, advice=advice)
+    over_limit = any(room.over_limit for room in incident.rooms.values())
+    return message(code, what=what, home=home.name, advice=advice, over_limit=int(over_limit))
 
 
 def alarm_parts(home: Home, incident: Incident) -> tuple[Message, Message]:
@@ -71,8 +73,11 @@ def hush_notice(home: Home, who: Text, until: float) -> Message:
 
 
 def warning(home: Home, room: str, verdict: Verdict) -> Message:
-    hazard = verdict.hazards[0] if verdict.hazards else ""
-    return message("heads-up", hazard=hazard, room=room, home=home.name, reason=verdict.message)
+    """Word a heads-up. Nobody is sent to take a look where there is carbon monoxide, even with smoke."""
+    hazard, reason = verdict.hazards[0] if verdict.hazards else "", verdict.message
+    if "co" in verdict.hazards[1:]:
+        hazard, reason = "", sentences(reason, message("hazard-co-warning-advice"))
+    return message("heads-up", hazard=hazard, room=room, home=home.name, reason=reason)
 
 
 def with_news(notice: Text, news: Message) -> Text:

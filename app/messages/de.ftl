@@ -18,6 +18,7 @@ hazard-gas-advice = Keine Schalter betätigen, kein offenes Feuer. Alle ins Frei
 hazard-co = Kohlenmonoxid
 hazard-co-heading = KOHLENMONOXID
 hazard-co-advice = Alle an die frische Luft, dann den Notruf wählen.
+hazard-co-warning-advice = Niemanden hineinlassen, an die frische Luft gehen. Fenster öffnen und alles ausschalten, was Brennstoff verbrennt. Bei Unwohlsein ins Freie und den Notruf wählen.
 hazard-electrical = Elektrofehler
 hazard-electrical-heading = ELEKTROFEHLER
 hazard-electrical-advice = Die Sicherung ausschalten. Bei Brandgeruch ins Freie gehen.
@@ -165,7 +166,7 @@ closed-by-hand = beendet durch { $who }
 closed-clear-air = die Luft ist seit 2 Minuten sauber
 heads-up = { $hazard ->
     [electrical] Hinweis, kein Alarm, zum Stromkreis { $room }, { $home }. { $reason }
-    [co] Hinweis, kein Alarm: Kohlenmonoxid steigt in { $room }, { $home }. Bitte nachsehen.
+    [co] Hinweis, kein Alarm: Kohlenmonoxid steigt in { $room }, { $home }. { hazard-co-warning-advice }
     [fire] Hinweis, kein Alarm: etwas Rauch oder Hitze in { $room }, { $home }. Bitte nachsehen.
    *[other] Hinweis, kein Alarm, zu { $room }, { $home }. { $reason }
 }
@@ -250,14 +251,15 @@ trouble-database = die Datenbank des Servers ist nicht nutzbar, daher wird nicht
 ## Actions, such as a gas valve
 
 actions-waiting = Der Alarm ({ $home }) ist beendet, aber dies wird nicht von selbst zurückgeschaltet: { $actions }. Sobald es sicher ist, setzen Sie es auf der Live-Seite zurück.
+actions-waiting-no-hush = Der Alarm ({ $home }) ist beendet, aber dies bleibt geschaltet, bis der Haushalt es zurücksetzt: { $actions }.
 trouble-action-fails = { $name } hat auf den Befehl nicht geschaltet, verlassen Sie sich nicht darauf
 trouble-action-reset = { $name } hat beim Zurücksetzen nicht zurückgeschaltet
 trouble-action-offline = { $name } ist nicht erreichbar und würde bei einem Alarm nicht schalten
 trouble-action-check = { $name } besteht die Prüfung nicht und schaltet bei einem Alarm vielleicht nicht. { $why }
 event-action = Der Alarm schaltet { $name }.
 event-action-test = Ein Test schaltet { $name }.
-event-action-reset = { $name } wird durch { $who } zurückgesetzt.
-event-action-reset-itself = { $name } setzt sich selbst zurück.
+event-action-reset = Das Zurücksetzen von { $name } wurde durch { $who } ausgelöst.
+event-action-reset-itself = Das Zurücksetzen von { $name } wurde automatisch ausgelöst.
 event-action-left = { $name } wurde geändert oder entfernt und bleibt im jetzigen Zustand.
 refused-action-in-alarm = { $name } muss so bleiben, bis der Alarm beendet ist.
 refused-action-gas = Bei Gasalarm wird nichts zurückgeschaltet, weil ein Schalter Funken schlagen kann.
@@ -330,6 +332,7 @@ page-home-alarm = Gefahr: { $where }
 page-home-alarm-advice = Der Alarm wurde beendet, aber die letzte Messung war nicht normal.
 page-home-warning = Bitte nachsehen: { $where }
 page-home-warning-advice = Das ist ein Hinweis, kein Alarm.
+page-home-warning-co = Kohlenmonoxid: { $where }
 page-home-unsure = Lage unklar: { $where }
 page-home-unsure-advice = { $others ->
     [0] Ein Brand könnte dort unbemerkt bleiben.
@@ -365,13 +368,15 @@ page-refused-dangerous = Nicht stummgeschaltet: Die Werte sind gefährlich. Alle
 page-refused-changed = Nicht ausgeführt: Der Alarm hat sich geändert. Lesen Sie ihn erneut, bevor Sie antworten.
 page-acknowledge = Bestätigen
 page-acknowledge-hint = Stoppt die Anrufe, nicht die Sirenen
+page-unanswered = Der Haushalt hat noch nicht geantwortet.
+page-acknowledge-hint-no-calls = Zeigt, dass Sie es gesehen haben
 page-acknowledged = Bestätigt
 page-acknowledged-by = durch { $who }
 page-hush = Stummschalten
 page-hush-extend = Länger stumm
 page-hush-extend-hint = Ab jetzt 10 Minuten
 page-hush-until = Sirenen und Anrufe sind bis { $time } stumm, außer es wird schlimmer.
-page-began = Beginn vor { $span }, am { $time }
+page-began = Beginn vor { $span } ({ $time })
 page-hush-dangerous = Nicht bei gefährlichen Werten
 page-hush-hint = Stoppt die Sirenen für 10 Minuten
 page-hush-again = Sendet das Ausschalten erneut
@@ -458,7 +463,7 @@ page-timeline-unavailable = Der Verlauf fehlt, bis die Datenbank wieder läuft.
 page-timeline-empty = Bisher ist nichts passiert.
 page-sends = Sirenen, Nachrichten und Anrufe
 page-heard = Gemeldet vor { $span }
-page-mark = Was war der Alarm vom { $time }?
+page-mark = Was war dieser Alarm ({ $time })?
 page-mark-false_alarm = Ein Fehlalarm
 page-mark-real_fire = Ein echter Brand
 page-mark-learn = Die Markierung allein ändert nichts. Um aus einem Fehlalarm zu lernen, führen Sie auf dem Server aus:
@@ -481,8 +486,9 @@ page-reset-hint = Erst zurücksetzen, wenn die Ursache gefunden und beseitigt is
 page-upkeep = Tests und Wartung
 page-test = Sirenen und Telefone testen
 page-test-hint = Jede Sirene ertönt 3 Sekunden, und jeder Kontakt erhält eine Nachricht.
-page-test-results = Der Test vom { $time }
+page-test-results = Letzter Test ({ $time })
 page-test-status = { $status ->
+    [taken] Gesendet
     [delivered] Bestätigt
     [sent] Gesendet, aber nicht bestätigt
     [failed] Fehlgeschlagen
@@ -517,6 +523,7 @@ page-charts-rooms = Raum für die Diagramme
 page-charts-key = Durchgezogene Linien sind gemessen, gepunktete vorhergesagt.
 page-charts-no-script = Die Diagramme brauchen JavaScript.
 page-value = { $sensor ->
+    [humidity] Luftfeuchte { $value } { $unit }
     [smoke] Rauch { $value } { $unit }
     [co] CO { $value } { $unit }
     [leakage] Fehlerstrom { $value } { $unit }
@@ -571,17 +578,21 @@ logbook-troubles = Störungen
 logbook-tests = Tests
 logbook-none = Keine.
 logbook-open = Noch nicht beendet.
+logbook-real_fire = Als echter Brand markiert.
+logbook-false_alarm = Als Fehlalarm markiert.
+logbook-ended-at = Ende: { $time }
 logbook-mended = Behoben.
 logbook-not-mended = Nicht behoben.
 logbook-removed = Entfernt oder ersetzt.
 logbook-result = { $status ->
+    [taken] Gesendet.
     [delivered] Angekommen.
-    [sent] Gesendet, aber nicht bestätigt.
-    [failed] FEHLGESCHLAGEN.
-    [not_set_up] NICHT GESENDET.
-    [cancelled] Abgebrochen.
-   *[pending] Wird noch versucht.
-} { $detail }
+    [sent] Gesendet, aber nicht bestätigt. { $detail }
+    [failed] FEHLGESCHLAGEN. { $detail }
+    [not_set_up] NICHT GESENDET. { $detail }
+    [cancelled] Abgebrochen. { $detail }
+   *[pending] Wird noch versucht. { $detail }
+}
 logbook-reference = Von Hearthwatch erfasst als { $id }.
 logbook-range = { $low } bis { $high } { $unit }
 logbook-curves-key = Die gestrichelte Linie ist der Beginn des Alarms.

@@ -19,6 +19,7 @@ hazard-gas-advice = Touch no switch and light no flame. Get everyone out, then c
 hazard-co = carbon monoxide
 hazard-co-heading = CARBON MONOXIDE
 hazard-co-advice = Get everyone into fresh air, then call emergency services.
+hazard-co-warning-advice = Keep people out of there and in fresh air. Open windows, and turn off anything that burns fuel. If anyone feels ill, get out and call emergency services.
 hazard-electrical = electrical fault
 hazard-electrical-heading = ELECTRICAL FAULT
 hazard-electrical-advice = Switch off its breaker. If you smell burning, get out.
@@ -160,7 +161,7 @@ closed-by-hand = closed by { $who }
 closed-clear-air = the air has been clear for 2 minutes
 heads-up = { $hazard ->
     [electrical] Heads-up, not an alarm, about the circuit { $room } at { $home }. { $reason }
-    [co] Heads-up, not an alarm: carbon monoxide is building up in { $room } at { $home }. Please take a look.
+    [co] Heads-up, not an alarm: carbon monoxide is building up in { $room } at { $home }. { hazard-co-warning-advice }
     [fire] Heads-up, not an alarm: there is some smoke or heat in { $room } at { $home }. Please take a look.
    *[other] Heads-up, not an alarm, about { $room } at { $home }. { $reason }
 }
@@ -246,14 +247,15 @@ trouble-database = the server's database cannot be used, so nothing is recorded 
 ## Actions, such as a gas valve. Their troubles are clauses too.
 
 actions-waiting = The alarm at { $home } has ended, but this is not switched back by itself: { $actions }. Once it is safe, reset it on the live page.
+actions-waiting-no-hush = The alarm at { $home } has ended, but this stays switched until the household resets it: { $actions }.
 trouble-action-fails = { $name } did not switch when it was told to, so do not count on it
 trouble-action-reset = { $name } did not switch back when it was reset
 trouble-action-offline = { $name } cannot be reached, so an alarm could not switch it
 trouble-action-check = { $name } fails its check, so an alarm may not switch it. { $why }
 event-action = The alarm is switching { $name }.
 event-action-test = A test is switching { $name }.
-event-action-reset = { $name } is being reset by { $who }.
-event-action-reset-itself = { $name } is resetting itself.
+event-action-reset = A reset of { $name } was ordered by { $who }.
+event-action-reset-itself = A reset of { $name } was ordered automatically.
 event-action-left = { $name } was changed or removed, and is left as it is.
 refused-action-in-alarm = { $name } must stay as it is until the alarm has ended.
 refused-action-gas = Nothing is switched back during a gas alarm, because a switch can spark.
@@ -322,6 +324,7 @@ page-home-alarm = Danger in { $where }
 page-home-alarm-advice = The alarm was closed, but the last reading was not clear.
 page-home-warning = Take a look in { $where }
 page-home-warning-advice = This is a heads-up, not an alarm.
+page-home-warning-co = Carbon monoxide in { $where }
 page-home-unsure = Not sure about { $where }
 page-home-unsure-advice = { $others ->
     [0] A fire there could be missed.
@@ -357,6 +360,8 @@ page-refused-dangerous = Not hushed: the level is dangerous. Get everyone out.
 page-refused-changed = Nothing was done: the alarm has changed. Read it again before you answer.
 page-acknowledge = Acknowledge
 page-acknowledge-hint = Stops the calls, not the sirens
+page-unanswered = The household has not answered yet.
+page-acknowledge-hint-no-calls = Shows that you have seen it
 page-acknowledged = Acknowledged
 page-acknowledged-by = by { $who }
 page-hush = Hush
@@ -475,6 +480,7 @@ page-test = Test sirens and phones
 page-test-hint = Each siren sounds for 3 seconds, and each contact gets a message.
 page-test-results = The test of { $time }
 page-test-status = { $status ->
+    [taken] Sent
     [delivered] Confirmed
     [sent] Sent, but not confirmed
     [failed] Failed
@@ -509,6 +515,7 @@ page-charts-rooms = Room to chart
 page-charts-key = Solid lines are measured, and dotted ones predicted.
 page-charts-no-script = The charts need JavaScript.
 page-value = { $sensor ->
+    [humidity] Humidity { $value } { $unit }
     [smoke] Smoke { $value } { $unit }
     [co] CO { $value } { $unit }
     [leakage] Leakage { $value } { $unit }
@@ -557,10 +564,14 @@ logbook-troubles = Troubles
 logbook-tests = Tests
 logbook-none = None.
 logbook-open = It has not ended.
+logbook-real_fire = Marked as a real fire.
+logbook-false_alarm = Marked as a false alarm.
+logbook-ended-at = End: { $time }
 logbook-mended = Mended.
 logbook-not-mended = Not mended.
 logbook-removed = Removed or replaced.
 logbook-result = { $status ->
+    [taken] Sent.
     [delivered] Got through.
     [sent] Sent, but not confirmed.
     [failed] FAILED.

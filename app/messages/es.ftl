@@ -18,6 +18,7 @@ hazard-gas-advice = No toquen interruptores ni enciendan llamas. Salgan todos y 
 hazard-co = monóxido de carbono
 hazard-co-heading = MONÓXIDO DE CARBONO
 hazard-co-advice = Salgan todos al aire libre y luego llamen a emergencias.
+hazard-co-warning-advice = Que nadie entre: salgan al aire libre. Abra las ventanas y apague todo lo que queme combustible. Si alguien se siente mal, salga y llame a emergencias.
 hazard-electrical = fallo eléctrico
 hazard-electrical-heading = FALLO ELÉCTRICO
 hazard-electrical-advice = Baje el disyuntor del circuito. Si huele a quemado, salga.
@@ -165,7 +166,7 @@ closed-by-hand = cerrada por { $who }
 closed-clear-air = el aire lleva 2 minutos limpio
 heads-up = { $hazard ->
     [electrical] Aviso, no es una alarma, sobre el circuito { $room }, { $home }. { $reason }
-    [co] Aviso, no es una alarma: se acumula monóxido de carbono en { $room }, { $home }. Vaya a mirar.
+    [co] Aviso, no es una alarma: se acumula monóxido de carbono en { $room }, { $home }. { hazard-co-warning-advice }
     [fire] Aviso, no es una alarma: hay algo de humo o calor en { $room }, { $home }. Vaya a mirar.
    *[other] Aviso, no es una alarma, sobre { $room }, { $home }. { $reason }
 }
@@ -250,14 +251,15 @@ trouble-database = la base de datos del servidor no funciona, por lo que no se r
 ## Actions, such as a gas valve
 
 actions-waiting = La alarma en { $home } ha terminado, pero esto no se rearma solo: { $actions }. Cuando sea seguro, reármelo en la página en vivo.
+actions-waiting-no-hush = La alarma en { $home } ha terminado, pero esto sigue accionado hasta que lo rearme alguien de la casa: { $actions }.
 trouble-action-fails = { $name } no obedeció la orden, así que no cuente con ello
 trouble-action-reset = { $name } no volvió a su estado al rearmarse
 trouble-action-offline = { $name } no responde, así que no actuaría en una alarma
 trouble-action-check = { $name } no supera su control, así que puede no actuar en una alarma. { $why }
 event-action = La alarma está accionando { $name }.
 event-action-test = Una prueba está accionando { $name }.
-event-action-reset = { CAPITAL($who) } está rearmando { $name }.
-event-action-reset-itself = { $name } se está rearmando automáticamente.
+event-action-reset = { CAPITAL($who) } ha ordenado rearmar { $name }.
+event-action-reset-itself = Se ha ordenado automáticamente rearmar { $name }.
 event-action-left = Se ha cambiado o eliminado { $name }, y se deja como está.
 refused-action-in-alarm = { $name } debe quedarse como está hasta que termine la alarma.
 refused-action-gas = No se rearma nada durante una alarma de gas, porque un interruptor puede dar chispas.
@@ -330,6 +332,7 @@ page-home-alarm = Peligro en { $where }
 page-home-alarm-advice = La alarma se cerró, pero la última lectura no era normal.
 page-home-warning = Vaya a mirar en { $where }
 page-home-warning-advice = Es un aviso, no una alarma.
+page-home-warning-co = Monóxido de carbono en { $where }
 page-home-unsure = Estado incierto en { $where }
 page-home-unsure-advice = { $others ->
     [0] Un incendio allí podría pasar inadvertido.
@@ -365,13 +368,15 @@ page-refused-dangerous = No se ha silenciado: el nivel es peligroso. Salgan todo
 page-refused-changed = No se ha hecho nada: la alarma ha cambiado. Vuelva a leerla antes de responder.
 page-acknowledge = Confirmar
 page-acknowledge-hint = Detiene las llamadas, no las sirenas
+page-unanswered = Nadie de la casa ha respondido aún.
+page-acknowledge-hint-no-calls = Indica que la ha visto
 page-acknowledged = Confirmada
 page-acknowledged-by = por { $who }
 page-hush = Silenciar
 page-hush-extend = Prolongar el silencio
 page-hush-extend-hint = 10 minutos desde ahora
 page-hush-until = Sirenas y llamadas silenciadas hasta: { $time }, salvo que empeore.
-page-began = Empezó hace { $span }, el { $time }
+page-began = Empezó hace { $span } ({ $time })
 page-hush-dangerous = No mientras el nivel sea peligroso
 page-hush-hint = Detiene las sirenas 10 minutos
 page-hush-again = Repite la orden de parar
@@ -458,7 +463,7 @@ page-timeline-unavailable = La cronología no está disponible hasta que vuelva 
 page-timeline-empty = Aún no ha pasado nada.
 page-sends = Sirenas, mensajes y llamadas
 page-heard = Informó hace { $span }
-page-mark = ¿Qué fue la alarma del { $time }?
+page-mark = ¿Qué fue esta alarma ({ $time })?
 page-mark-false_alarm = Una falsa alarma
 page-mark-real_fire = Un incendio real
 page-mark-learn = La marca sola no cambia nada. Para aprender de una falsa alarma, ejecute esto en el servidor:
@@ -481,8 +486,9 @@ page-reset-hint = Rearme solo cuando se haya encontrado y eliminado la causa.
 page-upkeep = Pruebas y mantenimiento
 page-test = Probar sirenas y teléfonos
 page-test-hint = Cada sirena suena 3 segundos y cada contacto recibe un mensaje.
-page-test-results = La prueba del { $time }
+page-test-results = Última prueba ({ $time })
 page-test-status = { $status ->
+    [taken] Enviado
     [delivered] Confirmado
     [sent] Enviado, sin confirmar
     [failed] Falló
@@ -517,6 +523,7 @@ page-charts-rooms = Habitación de las gráficas
 page-charts-key = Las líneas continuas son mediciones, y las punteadas, previsiones.
 page-charts-no-script = Las gráficas necesitan JavaScript.
 page-value = { $sensor ->
+    [humidity] Humedad { $value } { $unit }
     [smoke] Humo { $value } { $unit }
     [co] CO { $value } { $unit }
     [leakage] Fuga { $value } { $unit }
@@ -546,7 +553,7 @@ page-line-nominal = nominal { $value }
 
 ## The pages: what their scripts say
 
-page-script-lost = Sin contacto con el servidor desde { $time }. Esta página está desactualizada.
+page-script-lost = Sin contacto con el servidor desde: { $time }. Esta página está desactualizada.
 page-script-lost-title = Sin contacto
 page-script-unknown = { page-room-unknown }
 page-script-unanswered = El servidor no respondió, así que puede no haber funcionado. Inténtelo de nuevo.
@@ -571,17 +578,21 @@ logbook-troubles = Averías
 logbook-tests = Pruebas
 logbook-none = Nada.
 logbook-open = No ha terminado.
+logbook-real_fire = Marcada como incendio real.
+logbook-false_alarm = Marcada como falsa alarma.
+logbook-ended-at = Fin: { $time }
 logbook-mended = Resuelta.
 logbook-not-mended = Sin resolver.
 logbook-removed = Eliminado o sustituido.
 logbook-result = { $status ->
+    [taken] Enviado.
     [delivered] Llegó.
-    [sent] Enviado, sin confirmar.
-    [failed] FALLÓ.
-    [not_set_up] NO ENVIADO.
-    [cancelled] Cancelado.
-   *[pending] Se sigue intentando.
-} { $detail }
+    [sent] Enviado, sin confirmar. { $detail }
+    [failed] FALLÓ. { $detail }
+    [not_set_up] NO ENVIADO. { $detail }
+    [cancelled] Cancelado. { $detail }
+   *[pending] Se sigue intentando. { $detail }
+}
 logbook-reference = Registrado por Hearthwatch como { $id }.
 logbook-range = De { $low } a { $high } { $unit }
 logbook-curves-key = La línea discontinua es el inicio de la alarma.

@@ -18,6 +18,7 @@ hazard-gas-advice = Ne touchez aucun interrupteur, pas de flamme. Faites sortir 
 hazard-co = monoxyde de carbone
 hazard-co-heading = MONOXYDE DE CARBONE
 hazard-co-advice = Faites sortir tout le monde à l'air libre, puis appelez les secours.
+hazard-co-warning-advice = Que personne n'y entre : restez à l'air libre. Aérez et éteignez tout appareil à combustion. En cas de malaise, sortez et appelez les secours.
 hazard-electrical = défaut électrique
 hazard-electrical-heading = DÉFAUT ÉLECTRIQUE
 hazard-electrical-advice = Coupez son disjoncteur. En cas d'odeur de fumée ou de plastique fondu, sortez.
@@ -165,7 +166,7 @@ closed-by-hand = close par { $who }
 closed-clear-air = l'air est sain depuis 2 minutes
 heads-up = { $hazard ->
     [electrical] Avertissement, pas une alarme, sur le circuit { $room }, { $home }. { $reason }
-    [co] Avertissement, pas une alarme : le monoxyde de carbone s'accumule ({ $room }, { $home }). Allez vérifier.
+    [co] Avertissement, pas une alarme : le monoxyde de carbone s'accumule ({ $room }, { $home }). { hazard-co-warning-advice }
     [fire] Avertissement, pas une alarme : un peu de fumée ou de chaleur ({ $room }, { $home }). Allez vérifier.
    *[other] Avertissement, pas une alarme ({ $room }, { $home }). { $reason }
 }
@@ -250,14 +251,15 @@ trouble-database = la base de données du serveur est inutilisable, rien n'est d
 ## Actions, such as a gas valve
 
 actions-waiting = L'alarme ({ $home }) est terminée, mais ceci ne se réarme pas seul : { $actions }. Une fois le danger écarté, réarmez sur la page en direct.
+actions-waiting-no-hush = L'alarme ({ $home }) est terminée, mais ceci reste actionné jusqu'à ce que le foyer le réarme : { $actions }.
 trouble-action-fails = { $name } n'a pas obéi à l'ordre, ne comptez pas dessus
 trouble-action-reset = { $name } n'a pas repris son état au réarmement
 trouble-action-offline = { $name } est injoignable et n'agirait pas en cas d'alarme
 trouble-action-check = { $name } échoue à sa vérification et pourrait ne pas agir en cas d'alarme. { $why }
 event-action = L'alarme actionne { $name }.
 event-action-test = Un test actionne { $name }.
-event-action-reset = { CAPITAL($who) } réarme { $name }.
-event-action-reset-itself = { $name } se réarme automatiquement.
+event-action-reset = { CAPITAL($who) } a demandé de réarmer { $name }.
+event-action-reset-itself = Le réarmement de { $name } a été demandé automatiquement.
 event-action-left = { $name } a été modifié ou supprimé, et reste en l'état.
 refused-action-in-alarm = { $name } doit rester en l'état jusqu'à la fin de l'alarme.
 refused-action-gas = Rien n'est réarmé pendant une alarme gaz, car un interrupteur peut faire une étincelle.
@@ -330,6 +332,7 @@ page-home-alarm = Danger : { $where }
 page-home-alarm-advice = L'alarme a été close, mais la dernière mesure n'était pas normale.
 page-home-warning = Allez vérifier : { $where }
 page-home-warning-advice = C'est un avertissement, pas une alarme.
+page-home-warning-co = Monoxyde de carbone : { $where }
 page-home-unsure = État incertain : { $where }
 page-home-unsure-advice = { $others ->
     [0] Un incendie pourrait y passer inaperçu.
@@ -365,13 +368,15 @@ page-refused-dangerous = Silence refusé : le niveau est dangereux. Faites sorti
 page-refused-changed = Rien n'a été fait : l'alarme a changé. Relisez-la avant de répondre.
 page-acknowledge = Confirmer
 page-acknowledge-hint = Arrête les appels, pas les sirènes
+page-unanswered = Le foyer n'a pas encore répondu.
+page-acknowledge-hint-no-calls = Indique que vous l'avez vue
 page-acknowledged = Confirmée
 page-acknowledged-by = par { $who }
 page-hush = Silence
 page-hush-extend = Prolonger le silence
 page-hush-extend-hint = 10 minutes à partir de maintenant
 page-hush-until = Sirènes et appels en silence jusqu'à { $time }, sauf aggravation.
-page-began = Début il y a { $span }, le { $time }
+page-began = Début il y a { $span } ({ $time })
 page-hush-dangerous = Pas tant que le niveau est dangereux
 page-hush-hint = Arrête les sirènes 10 minutes
 page-hush-again = Renvoie l'ordre d'arrêt
@@ -458,7 +463,7 @@ page-timeline-unavailable = La chronologie est indisponible jusqu'au retour de l
 page-timeline-empty = Il ne s'est encore rien passé.
 page-sends = Sirènes, messages et appels
 page-heard = Reçu il y a { $span }
-page-mark = Qu'était l'alarme du { $time } ?
+page-mark = Qu'était cette alarme ({ $time }) ?
 page-mark-false_alarm = Une fausse alarme
 page-mark-real_fire = Un incendie réel
 page-mark-learn = Une marque seule ne change rien. Pour apprendre d'une fausse alarme, lancez ceci sur le serveur :
@@ -481,8 +486,9 @@ page-reset-hint = Ne réarmez qu'une fois la cause trouvée et le danger écart�
 page-upkeep = Tests et entretien
 page-test = Tester sirènes et téléphones
 page-test-hint = Chaque sirène sonne 3 secondes, et chaque contact reçoit un message.
-page-test-results = Le test du { $time }
+page-test-results = Dernier test ({ $time })
 page-test-status = { $status ->
+    [taken] Envoyé
     [delivered] Confirmé
     [sent] Envoyé, non confirmé
     [failed] Échec
@@ -517,6 +523,7 @@ page-charts-rooms = Pièce à afficher
 page-charts-key = Les traits pleins sont mesurés, les pointillés sont prévus.
 page-charts-no-script = Les graphiques nécessitent JavaScript.
 page-value = { $sensor ->
+    [humidity] Humidité { $value } { $unit }
     [smoke] Fumée { $value } { $unit }
     [co] CO { $value } { $unit }
     [leakage] Fuite { $value } { $unit }
@@ -571,17 +578,21 @@ logbook-troubles = Dérangements
 logbook-tests = Tests
 logbook-none = Aucun.
 logbook-open = Toujours en cours.
+logbook-real_fire = Marquée comme incendie réel.
+logbook-false_alarm = Marquée comme fausse alarme.
+logbook-ended-at = Fin : { $time }
 logbook-mended = Résolu.
 logbook-not-mended = Non résolu.
 logbook-removed = Retiré ou remplacé.
 logbook-result = { $status ->
+    [taken] Envoyé.
     [delivered] Arrivé.
-    [sent] Envoyé, non confirmé.
-    [failed] ÉCHEC.
-    [not_set_up] NON ENVOYÉ.
-    [cancelled] Annulé.
-   *[pending] Essais en cours.
-} { $detail }
+    [sent] Envoyé, non confirmé. { $detail }
+    [failed] ÉCHEC. { $detail }
+    [not_set_up] NON ENVOYÉ. { $detail }
+    [cancelled] Annulé. { $detail }
+   *[pending] Essais en cours. { $detail }
+}
 logbook-reference = Enregistré par Hearthwatch sous { $id }.
 logbook-range = De { $low } à { $high } { $unit }
 logbook-curves-key = La ligne en tirets marque le début de l'alarme.

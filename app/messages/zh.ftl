@@ -17,6 +17,7 @@ hazard-gas-advice = 勿动电器开关，勿用明火。所有人立即撤离，
 hazard-co = 一氧化碳
 hazard-co-heading = 一氧化碳超标
 hazard-co-advice = 所有人立即转移到空气新鲜处，然后拨打急救电话。
+hazard-co-warning-advice = 请勿进入，到空气新鲜处。开窗并关闭所有燃烧器具。如有人不适，请立即撤离并拨打急救电话。
 hazard-electrical = 电气故障
 hazard-electrical-heading = 电气故障
 hazard-electrical-advice = 断开该回路的断路器。如闻到焦味，立即撤离。
@@ -164,7 +165,7 @@ closed-by-hand = 由{ $who }关闭
 closed-clear-air = 空气已持续正常2分钟
 heads-up = { $hazard ->
     [electrical] 提醒（非警报）：请留意{ $home }的回路{ $room }。{ $reason }
-    [co] 提醒（非警报）：{ $home }的{ $room }一氧化碳正在积聚。请查看。
+    [co] 提醒（非警报）：{ $home }的{ $room }一氧化碳正在积聚。{ hazard-co-warning-advice }
     [fire] 提醒（非警报）：{ $home }的{ $room }有烟雾或升温。请查看。
    *[other] 提醒（非警报）：请留意{ $home }的{ $room }。{ $reason }
 }
@@ -246,14 +247,15 @@ trouble-database = 服务器数据库不可用，无法记录（警报仍然有�
 ## Actions, such as a gas valve
 
 actions-waiting = { $home }的警报已结束，但以下设备不会自动复位：{ $actions }。确认安全后，请在实时页面复位。
+actions-waiting-no-hush = { $home }的警报已结束，但以下设备需由住户复位：{ $actions }。
 trouble-action-fails = { $name }收到指令后未动作，请勿依赖它
 trouble-action-reset = { $name }复位时未恢复原状
 trouble-action-offline = 无法连接{ $name }，报警时将无法联动
 trouble-action-check = { $name }未通过检查，报警时可能无法联动。{ $why }
 event-action = 警报正在联动{ $name }。
 event-action-test = 测试正在联动{ $name }。
-event-action-reset = { $who }正在复位{ $name }。
-event-action-reset-itself = { $name }正在自动复位。
+event-action-reset = { $who }已下令复位{ $name }。
+event-action-reset-itself = 已自动下令复位{ $name }。
 event-action-left = { $name }已被更改或移除，保持现状。
 refused-action-in-alarm = 警报结束前，{ $name }必须保持现状。
 refused-action-gas = 燃气报警期间不复位任何设备，因为开关可能产生火花。
@@ -326,6 +328,7 @@ page-home-alarm = { $where }有危险
 page-home-alarm-advice = 警报已关闭，但最近一次读数仍不正常。
 page-home-warning = 请查看{ $where }
 page-home-warning-advice = 这是提醒，不是警报。
+page-home-warning-co = { $where }有一氧化碳
 page-home-unsure = { $where }情况不明
 page-home-unsure-advice = { $others ->
     [0] 该处起火可能无法发现。
@@ -361,6 +364,8 @@ page-refused-dangerous = 未消音：已达危险水平。所有人立即撤离�
 page-refused-changed = 未执行：警报已有变化。请重新阅读后再操作。
 page-acknowledge = 确认
 page-acknowledge-hint = 停止电话，警笛不停
+page-unanswered = 住户尚未回应。
+page-acknowledge-hint-no-calls = 表示您已看到警报
 page-acknowledged = 已确认
 page-acknowledged-by = 操作人：{ $who }
 page-hush = 消音
@@ -476,6 +481,7 @@ page-test = 测试警笛和手机
 page-test-hint = 每个警笛鸣响3秒，每位联系人收到一条消息。
 page-test-results = { $time }的测试
 page-test-status = { $status ->
+    [taken] 已发送
     [delivered] 已确认
     [sent] 已发送，未确认
     [failed] 失败
@@ -510,6 +516,7 @@ page-charts-rooms = 图表所示房间
 page-charts-key = 实线为实测值，虚线为预测值。
 page-charts-no-script = 图表需要JavaScript。
 page-value = { $sensor ->
+    [humidity] 湿度 { $value } { $unit }
     [smoke] 烟雾 { $value } { $unit }
     [co] CO { $value } { $unit }
     [leakage] 漏电 { $value } { $unit }
@@ -564,17 +571,21 @@ logbook-troubles = 故障
 logbook-tests = 测试
 logbook-none = 无。
 logbook-open = 尚未结束。
+logbook-real_fire = 已标记为真实火灾。
+logbook-false_alarm = 已标记为误报。
+logbook-ended-at = 结束时间：{ $time }
 logbook-mended = 已修复。
 logbook-not-mended = 未修复。
 logbook-removed = 已移除或更换。
 logbook-result = { $status ->
+    [taken] 已发送。
     [delivered] 已送达。
-    [sent] 已发送，未确认。
-    [failed] 失败！
-    [not_set_up] 未发送！
-    [cancelled] 已取消。
-   *[pending] 仍在尝试。
-}{ $detail }
+    [sent] 已发送，未确认。{ $detail }
+    [failed] 失败！{ $detail }
+    [not_set_up] 未发送！{ $detail }
+    [cancelled] 已取消。{ $detail }
+   *[pending] 仍在尝试。{ $detail }
+}
 logbook-reference = Hearthwatch记录编号：{ $id }。
 logbook-range = { $low }至{ $high } { $unit }
 logbook-curves-key = 虚线表示警报开始的时刻。

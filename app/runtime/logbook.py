@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from app.incidents import routine
 from app.incidents.home import Home
-from app.messages import ENGLISH, render
+from app.messages import ENGLISH, message, render, sentences
 from app.runtime.logbook_csv import TextRow
+from app.runtime.logbook_results import as_known
+from app.runtime.marking import was_of
 from app.runtime.service import Service
-from app.storage import logbook, setup, tables
+from app.storage import aftermath, logbook, setup, tables
 from app.storage.logbook import Entry
 
 UNIT_S = {"h": 3600, "d": 86_400, "w": 7 * 86_400, "y": 366 * 86_400}
@@ -52,7 +54,20 @@ async def read(service: Service, home_id: int, since: str, until: str = "") -> L
     start, end = _parse("since", since, home, now), _parse("until", until, home, now) if until else now + 1
     if start >= end:
         raise PeriodError("since: it must be before `until`, and not in the future")
-    return Logbook(home, start, end, await service.store.read(logbook.entries, home_id, start, end))
+    labels = await service.store.read(aftermath.labels, home_id)
+    resets = await service.store.read(aftermath.resets, home_id, start, end)
+    entries = [
+        *await service.store.read(logbook.entries, home_id, start, end),
+        *(Entry(each.created_at, "incident", each.text, logbook.result_of(each)) for each in resets),
+    ]
+    entries.sort(key=lambda entry: entry.at)
+    return Logbook(home, start, end, [_completed(entry, labels) for entry in entries])
+
+
+def _completed(entry: Entry, labels: dict[str, str]) -> Entry:
+    if was := was_of(labels.get(entry.incident_id or "")):
+        return entry._replace(result=sentences(message(f"logbook-{was}"), entry.result))
+    return entry._replace(result=as_known(entry.result))
 
 
 def _parse(name: str, text: str, home: Home, now: float) -> float:

@@ -19,6 +19,7 @@ from app.messages import Text, message, render
 from app.runtime.store import Store
 from app.storage.arrivals import readings_of
 from app.storage.database import StorageError
+from app.web.units import symbols
 
 PATIENCE_S = 1.0
 CHART_S, CHART_STEP_S, CHART_READINGS = 3600, 5, 3600
@@ -62,7 +63,7 @@ def charts_of(node: Node) -> tuple[Chart, ...]:
             "voltage": {"nominal": node.circuit.nominal_voltage},
             PROBABILITY: {"warning": WARN_AT},
         }
-    units = {name: sensor.unit.replace("C", "°C") for name, sensor in node.sensors.items() if sensor.units}
+    units = {name: symbols(sensor.unit) for name, sensor in node.sensors.items() if sensor.units}
     main, *others = (
         Chart(name, message("page-chart", sensor=name), units[name], 1, lines.get(name, {}))
         for name in lines | units

@@ -16,12 +16,14 @@ from app.incidents.incident import Incident
 from app.messages import ENGLISH, Text, message, render
 from app.runtime import logbook
 from app.runtime.logbook_csv import as_csv
+from app.runtime.logbook_results import as_known
 from app.storage import setup, tables
 from app.storage.database import StorageError
 from app.storage.logbook import incident_record, result_of
 from app.web import sign_in
 from app.web.dependencies import Running
 from app.web.rendering import PRIVATE, language_of, render_page
+from app.web.units import symbols, typeset
 
 WIDTH, HEIGHT = 600, 160
 
@@ -86,7 +88,7 @@ async def incident_page(request: Request, service: Running, id: str = "") -> Res
 
     def without_links(text: Text) -> str:
         """A reply can quote the alarm's answer link, and a failure can name a device's address."""
-        return re.sub(r"https?://\S+", "…", render(text, language))
+        return re.sub(r"https?://\S+", "…", typeset(text, language))
 
     return render_page(
         "incident.html",
@@ -96,7 +98,8 @@ async def incident_page(request: Request, service: Running, id: str = "") -> Res
         local=partial(routine.local_time, home),
         timeline=[(at, without_links(text)) for at, text in record.timeline],
         deliveries=[
-            (d.created_at, outbox.describe(d), without_links(result_of(d))) for d in record.deliveries
+            (d.created_at, outbox.describe(d), without_links(as_known(result_of(d))))
+            for d in record.deliveries
         ],
         curves={
             node_id: [_draw(sensor, points, incident.opened_at) for sensor, points in curves.items()]
@@ -126,4 +129,4 @@ def _draw(sensor: str, points: list[tuple[float, float]], alarm_at: float) -> Cu
         f"{'L' if 0 < step <= longest_step else 'M'}{x(at)} {y(value)}h0"
         for (at, value), step in zip(points, steps, strict=True)
     )
-    return Curve(sensor, SENSORS[sensor].unit.replace("C", "°C"), low, high, since, until, path, x(alarm_at))
+    return Curve(sensor, symbols(SENSORS[sensor].unit), low, high, since, until, path, x(alarm_at))

@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from app.domain.delivery import Contact
 from app.messages import ENGLISH, Message, Text, known_language, message, render
+from app.web.units import typeset
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -69,7 +70,7 @@ def _templates(language: str) -> "Environment":
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        finalize=lambda value: render(value, language) if isinstance(value, Message) else value,
+        finalize=lambda value: typeset(value, language) if isinstance(value, Message) else value,
     )
     templates.globals.update(version=version("hearthwatch"), root="", language=language)
     templates.globals["t"] = partial(_translate, language)

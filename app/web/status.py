@@ -11,7 +11,7 @@ from app.incidents import actions, freshness, outbox, routine, snooze, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.state import NodeState
-from app.messages import Text, message, sentences
+from app.messages import Message, Text, message, sentences
 from app.runtime import readiness
 from app.runtime.service import Service
 from app.web.history import PROBABILITY, Chart, charts_of
@@ -56,6 +56,8 @@ class AlarmStatus:
     over_limit: bool
     silent: bool
     """It is hushed, and every siren has confirmed that."""
+    calls: bool
+    """Somebody in the home can be called."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,8 @@ class HomeStatus:
     sirens: Text
     """Where a hush or a stop stands, if there is anything to say."""
     address: str | None
-    engaged: list[tuple[int, str]]
-    """The id and name of each action that waits for a reset."""
+    engaged: list[tuple[int, str, Text]]
+    """The id and name of each action that waits for a reset, and why it must wait, if it must."""
     tested: list[tuple[str, float | None]]
     """Each device's name, and when it was last tested."""
 
@@ -87,9 +89,10 @@ def status_of(service: Service, home: Home, now: Moment, stalled: list[str] | No
     alarm, stopping = None, not_off and any(d.siren == "off" and d.detail for d in home.deliveries.values())
     if incident := home.incident:
         severity, (headline, advice) = "alarm", wording.alarm_parts(home, incident)
-        alarm, stopping = _alarm(incident, not_off, now), incident.hush_due is not None
+        calls = not service.settings.sms_problem and any(each.phone for each in home.contacts.values())
+        alarm, stopping = _alarm(incident, not_off, calls, now), incident.hush_due is not None
     sirens = wording.hushed(home, not_off) if stopping else ""
-    engaged = [(action.id, action.name) for action in actions.engaged(home)]
+    engaged = [(action.id, action.name, actions.why_held(home, action)) for action in actions.engaged(home)]
     tested = [
         *((each.name, routine.last_tested(home, "siren", each.id)) for each in home.sirens.values()),
         *((each.name, routine.last_tested(home, "contact", each.id)) for each in home.contacts.values()),
@@ -111,7 +114,7 @@ def status_of(service: Service, home: Home, now: Moment, stalled: list[str] | No
     )
 
 
-def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
+def _alarm(incident: Incident, not_off: list[str], calls: bool, now: Moment) -> AlarmStatus:
     return AlarmStatus(
         incident.id,
         incident.revision,
@@ -123,6 +126,7 @@ def _alarm(incident: Incident, not_off: list[str], now: Moment) -> AlarmStatus:
         None if incident.hush_due is None else now.to_wall(incident.hush_due),
         any(room.over_limit for room in incident.rooms.values()),
         incident.hush_due is not None and not not_off,
+        calls,
     )
 
 
@@ -132,10 +136,22 @@ def _summary(rooms: list[RoomStatus], problems: Sequence[Text]) -> tuple[Severit
         code = "page-home-not-ready" if rooms else "page-home-empty"
         return "unsure", message(code), message(f"{code}-advice")
     severity = rooms[0].severity
-    names: list[Text] = [room.name for room in rooms if room.severity == severity]
+    worst = [room for room in rooms if room.severity == severity]
+    with_co = [room for room in worst if severity == "warning" and _is_about_co(room.reason)]
+    names: list[Text] = [room.name for room in with_co or worst]
     where = names if len(names) < 3 else message("page-room-count", count=len(names))
+    if with_co:
+        return severity, message("page-home-warning-co", where=where), message("hazard-co-warning-advice")
     advice = message(f"page-home-{severity}-advice", others=len(rooms) - len(names))
     return severity, message(f"page-home-{severity}", where=where), advice
+
+
+def _is_about_co(reason: Text) -> bool:
+    """Whether the CO sensor's rule gave any part of a reason. A node's state keeps no hazards."""
+    if not isinstance(reason, Message):
+        return False
+    parts = reason.params.get("parts")
+    return any(map(_is_about_co, parts)) if isinstance(parts, list) else reason.code.startswith("co-")
 
 
 def _room(home: Home, node: Node, now: Moment) -> RoomStatus:

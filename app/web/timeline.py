@@ -10,7 +10,9 @@ from app.domain.delivery import Delivery
 from app.incidents import outbox
 from app.incidents.home import Event
 from app.incidents.incident import Incident
-from app.messages import Message, Text, message
+from app.messages import Message, Text, message, sentences
+from app.runtime.logbook_results import known_status
+from app.storage import aftermath
 from app.storage.pages import page
 from app.storage.tables import deliveries, events, incidents
 
@@ -36,7 +38,7 @@ class Timeline(NamedTuple):
     sends: Sequence[Event]
     alarms: Sequence[PastAlarm]
     older: int | None
-    test: Sequence[tuple[Text, Delivery]]
+    test: Sequence[tuple[Text, Delivery, str]]
 
 
 def read(connection: Connection, home_id: int, before: int, older: int, with_test: bool) -> Timeline:
@@ -48,7 +50,7 @@ def read(connection: Connection, home_id: int, before: int, older: int, with_tes
     ended = [incidents.c.home_id == home_id, incidents.c.closed_at.is_not(None)]
     alarms, more = page(connection, incidents, ended, SHOWN_ALARMS, older or None, True)
     return Timeline(
-        [*map(_event, happened)],
+        _with_resets(connection, home_id, [*map(_event, happened)]),
         earlier,
         [*map(_event, list(latest.values())[:SHOWN_EVENTS])],
         [PastAlarm(msgspec.json.decode(row["state"], type=Incident), row["label"]) for row in alarms],
@@ -62,11 +64,27 @@ def _event(row: RowMapping) -> Event:
     return Event(row["id"], row["at"], row["kind"], detail)
 
 
-def _latest_test(connection: Connection, home_id: int) -> list[tuple[Text, Delivery]]:
+def _with_resets(connection: Connection, home_id: int, shown: list[Event]) -> list[Event]:
+    """Follow each order to reset an action with what came of it."""
+    times = [event.at for event in shown if event.kind == "action"]
+    orders = aftermath.resets(connection, home_id, min(times), max(times)) if times else []
+
+    def told(event: Event) -> Event:
+        for order in orders:
+            if (order.created_at, order.text) == (event.at, event.detail):
+                result = message("logbook-result", status=known_status(order.status, order.detail), detail="")
+                return Event(event.id, event.at, event.kind, sentences(event.detail, result))
+        return event
+
+    return [*map(told, shown)]
+
+
+def _latest_test(connection: Connection, home_id: int) -> list[tuple[Text, Delivery, str]]:
     """Give the latest test's deliveries, oldest first: its "on" orders and messages, and what followed."""
     ours = [deliveries.c.home_id == home_id, deliveries.c.incident_id.is_(None)]
     rows, _ = page(connection, deliveries, ours, SEARCHED_DELIVERIES, newest_first=True)
     found = (msgspec.json.decode(row["state"], type=Delivery) for row in reversed(rows))
     tests = [delivery for delivery in found if delivery.purpose == "test"]
     began = max((each.created_at for each in tests if each.siren != "off"), default=0)
-    return [(outbox.describe(each), each) for each in tests if each.created_at >= began]
+    latest = (each for each in tests if each.created_at >= began)
+    return [(outbox.describe(each), each, known_status(each.status, each.detail)) for each in latest]

@@ -68,12 +68,20 @@ def test_a_snooze_shows_everywhere_until_it_is_ended(home, household, admin):
 def test_an_action_waits_on_the_page_for_its_reset(home, household, sirens):
     valve = Action(home, sirens)
     home.kitchen.smoulders()
-    assert "cannot be reset" in household.taps("Reset") and valve.engaged
+    assert not household.target("Reset") and "must stay as it is" in household.get().text
+    assert (
+        "cannot be reset" in household.post(f"/reset?home={home.id}&action={valve.id}").text and valve.engaged
+    )
 
     home.admin("close")
     household.taps("Reset")
     home.server.settle()
     assert valve.orders[-1] == "on" and "Reset</button>" not in household.get().text
+    for path in ("/", "/logbook"):
+        assert re.search(
+            r"A reset of Gas valve was ordered by [^.]*\.(</td>\s*<td>| )Got through",
+            household.get(path).text,
+        )
 
 
 def test_a_neighbour_cannot_hush_snooze_or_reset(home, household, sirens):
@@ -81,7 +89,7 @@ def test_a_neighbour_cannot_hush_snooze_or_reset(home, household, sirens):
     neighbour = home.add_contact("Flat 13", "+12025550144", can_hush=False)
     presses = [household.target("Snooze for 1 h")]
     home.kitchen.smoulders()
-    presses += [household.target("Hush"), household.target("Reset")]
+    presses += [household.target("Hush"), f"/reset?home={home.id}&action={valve.id}"]
     household.post("/who", data={"contact": neighbour.id})
 
     assert not household.target("Hush") and not household.target("Reset")
