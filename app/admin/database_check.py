@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import exc, select
+from sqlalchemy import exc
 
 from app.admin.finding import Finding
 from app.incidents.home import Home
+from app.ingest.state import unpack
 from app.runtime.startup import HOW_TO_RECOVER
 from app.settings import Settings
 from app.storage import models
 from app.storage.database import Database, StorageError, explain
 from app.storage.last_known import LastKnown
-from app.storage.loading import read_homes, waiting_states
+from app.storage.loading import read_everything
 from app.storage.migrate import is_current
-from app.storage.tables import node_states
 
 LEAST_FREE_MB = 200
 
@@ -69,12 +69,11 @@ def _read(database: Database) -> DatabaseFacts | None:
                 raise StorageError("it is damaged")
             if not is_current(connection):
                 return None
+            loaded = read_everything(connection)
             return DatabaseFacts(
-                read_homes(connection, None),
-                {
-                    *connection.scalars(select(node_states.c.node_id)),
-                    *(s[0] for s in waiting_states(connection)),
-                },
+                loaded.changed,
+                # A node also gets a state while the server waits for its first report.
+                {node for node, _, state in loaded.states if unpack(state).clock.heard_at is not None},
                 {kind: models.content(connection, used) for kind, used in models.in_use(connection).items()},
             )
     except exc.SQLAlchemyError as error:

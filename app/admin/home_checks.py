@@ -7,7 +7,7 @@ from app.admin.finding import Finding
 from app.admin.summary import CONSEQUENCES
 from app.channels import push
 from app.channels.siren import NO_BROKER, SirenChannel
-from app.domain.delivery import Contact, Siren
+from app.domain.delivery import Action, Contact, Siren
 from app.domain.node import Node
 from app.incidents import troubles, wording
 from app.incidents.home import Home
@@ -25,24 +25,26 @@ async def check_homes(
         return [Finding("FAIL", "Homes", "There is none yet. Run `hearthwatch setup`.")]
     sirens, slots = SirenChannel(settings), asyncio.Semaphore(PROBES_AT_ONCE)
 
-    async def check_siren(home: Home, siren: Siren) -> Finding:
-        subject = f"{home.name}, siren {siren.name}"
+    async def check_output(home: Home, output: Siren) -> Finding:
+        kind, works = ("action", "switches") if isinstance(output, Action) else ("siren", "sounds")
+        subject = f"{home.name}, {kind} {output.name}"
         async with slots:
-            problem = await sirens.check(siren)
-        if problem := problem or _known_fault(home, "siren", siren.id):
+            problem = await sirens.check(output)
+        if problem := problem or _known_fault(home, kind, output.id):
             return Finding("FAIL", subject, problem)
-        return Finding("ok", subject, "No fault found. Only a test can show that it sounds.")
+        return Finding("ok", subject, f"No fault found. Only a test can show that it {works}.")
 
     def check_node(home: Home, node: Node) -> list[Finding]:
         *others, last = _node(home, node, heard, settings)
         return [*others, last._replace(details=details.get(node.id, ()))]
 
     async def check_home(home: Home) -> list[Finding]:
+        outputs = (*home.sirens.values(), *home.actions.values())
         findings = [
             *_missing(home),
             *(found for node in home.nodes.values() for found in check_node(home, node)),
             *(_contact(home, contact, settings) for contact in home.contacts.values()),
-            *await asyncio.gather(*(check_siren(home, siren) for siren in home.sirens.values())),
+            *await asyncio.gather(*(check_output(home, output) for output in outputs)),
         ]
         return [finding._replace(home_id=home.id) for finding in findings]
 
@@ -106,4 +108,6 @@ def _contact(home: Home, contact: Contact, settings: Settings) -> Finding:
 def _known_fault(home: Home, subject: str, subject_id: int) -> str | None:
     known = "; ".join(map(render, troubles.current(home, troubles.key(subject, subject_id, ""))))
     advice = f"`hearthwatch setup --home {home.id} --test` says why, or clears this."
+    if subject == "action":  # A home's test leaves its actions alone.
+        advice = f"POST /v1/actions/{subject_id}/test really switches it, and says why if it cannot."
     return f"The server found that {known}. {advice}" if known else None

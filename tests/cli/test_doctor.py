@@ -141,3 +141,16 @@ def test_it_logs_in_to_the_broker_and_publishes_nothing(hearthwatch, ready, fail
         monkeypatch.setenv("HEARTHWATCH_MQTT_URL", broker.url.replace("s3cret", "wrong"))
         assert "Broker" in failures()
         assert not broker.messages
+
+
+def test_a_node_that_is_waited_for_has_still_never_reported(hearthwatch, ready, running, failures):
+    hearthwatch("setup", "--node", "Loft")
+    running.wait(20, step=5)
+    assert "node Loft: It has never reported" in failures()
+    assert "node Kitchen" not in failures()
+
+
+def test_an_action_whose_relay_is_down_fails(ready, running, failures):
+    valve = {"name": "Gas valve", "url": f"http://127.0.0.1:{free_port()}", "hazards": ["gas"]}
+    running.api.call("POST", "/v1/homes/1/actions", json=valve)
+    assert "action Gas valve: Cannot connect" in failures()
