@@ -16,8 +16,8 @@ PAST = {"add": "Added", "change": "Changed", "remove": "Removed"}
 SECRETS = {"home": "sign-in code", "node": "token"}
 
 
-def apply_file(file: Path, client: Client, dry_run: bool, remove: bool) -> list[dict[str, Any]]:
-    """Apply a file and return the changes. Raises `AdminError` with every fault, each by its line."""
+def apply_file(file: Path, client: Client, dry_run: bool, remove: bool) -> dict[str, Any]:
+    """Apply a file and return the outcome. Raises `AdminError` with every fault, each by its line."""
     reader = Reader()
     try:
         with file.open("rb") as opened:
@@ -42,7 +42,7 @@ def apply_file(file: Path, client: Client, dry_run: bool, remove: bool) -> list[
         faults.append((root.line_of(path), f"{key}: {fault['text']}" if key else fault["text"]))
     if faults:
         raise _refusal(file, faults)
-    return list(outcome["changes"])
+    return {"changes": outcome["changes"], "notes": outcome["notes"]}
 
 
 def _refusal(file: Path, faults: list[tuple[int, str]]) -> AdminError:
@@ -50,7 +50,8 @@ def _refusal(file: Path, faults: list[tuple[int, str]]) -> AdminError:
     return AdminError("\n".join(("nothing was changed, because of these faults.", *lines)))
 
 
-def report(changes: list[dict[str, Any]], dry_run: bool) -> Iterator[str]:
+def report(outcome: dict[str, Any], dry_run: bool) -> Iterator[str]:
+    changes = outcome["changes"]
     for change in changes:
         verb, kind = change["verb"], change["kind"]
         what = f"{kind} {change['name']}" + (f" in {change['home']}" if change["home"] else "")
@@ -58,9 +59,14 @@ def report(changes: list[dict[str, Any]], dry_run: bool) -> Iterator[str]:
             yield f"Not in the file, and kept without --remove: {what}"
             continue
         fields = f": {', '.join(change['fields'])}" if change["fields"] else ""
-        yield f"{f'Would {verb}' if dry_run else PAST[verb]} {what}{fields}"
+        effect = f", which is {change['effect']}" if change["effect"] else ""
+        yield f"{f'Would {verb}' if dry_run else PAST[verb]} {what}{effect}{fields}"
+        for name in change["fields"] if dry_run else ():
+            if name in change["old"] or name in change["new"]:
+                yield f"  {name}: {_shown(change['old'], name)} -> {_shown(change['new'], name)}"
         if change["secret"]:
             yield f"  Its {SECRETS.get(kind, 'signing secret')}, shown only this once: {change['secret']}"
+    yield from (f"Note: {note}" for note in outcome["notes"])
     counts = Counter(change["verb"] for change in changes if change["verb"] != "keep")
     if not counts:
         yield "Nothing to change."
@@ -68,3 +74,7 @@ def report(changes: list[dict[str, Any]], dry_run: bool) -> Iterator[str]:
         yield "This was a dry run, so nothing was changed."
     else:
         yield " ".join(f"{PAST[verb]}: {count}." for verb, count in counts.items())
+
+
+def _shown(values: dict[str, Any], name: str) -> str:
+    return json.dumps(values[name], ensure_ascii=False) if name in values else "(default)"

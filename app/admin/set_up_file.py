@@ -13,6 +13,8 @@ HEADING = """\
 # Hearthwatch's set-up. Change it, then run: hearthwatch apply FILE --dry-run
 # ${NAME} is a secret, read from that environment variable. If that is not set, the stored one stays.
 """
+_LINE_BREAK = re.compile(r"\r\n|[\r\n\x85\u2028\u2029]")
+_NUMBER_SIGN = re.compile(r"[ \t]+#[0-9]")
 _JSON_SCALAR = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 
@@ -48,10 +50,12 @@ class Reader:
 
     faults: list[tuple[int, str]] = field(default_factory=list)
     _anchors: dict[str, Value] = field(default_factory=dict)
+    _lines: list[str] = field(default_factory=list)
 
     def read(self, content: bytes) -> Value:
         if len(content) > MAX_BYTES:
             raise UnreadableError(1, f"the file is larger than {MAX_BYTES // 2**20} MB")
+        self._lines = _LINE_BREAK.split(content.decode(json.detect_encoding(content), "replace"))
         events = yaml.parse(content, yaml.CSafeLoader)
         try:
             found = [self._value(e, events, 0) for e in events if isinstance(e, yaml.NodeEvent)]
@@ -77,6 +81,12 @@ class Reader:
         if isinstance(event, yaml.ScalarEvent):
             value = Value(line, event.value if event.style else _scalar(event.value))
             value.size += len(event.value) // 25
+            end: Any = event.end_mark
+            if not event.style and _NUMBER_SIGN.match(
+                "".join(self._lines[end.line : end.line + 1]), end.column
+            ):
+                text = "from the # on, this would be a comment. Quote the whole value"
+                self.faults.append((end.line + 1, text))
         else:
             value, inner = Value(line, None), []
             while depth <= MAX_DEPTH and not isinstance(first := next(events), yaml.CollectionEndEvent):
@@ -121,11 +131,8 @@ def _scalar(text: str) -> str | float | None:
 
 
 def write(set_up: dict[str, Any]) -> str:
-    """Write YAML in which a contact that several homes share stands once, under an anchor."""
-    shared: dict[str, Any] = {}
+    """Write YAML without anchors, so that any home can be deleted from it."""
     homes = json.loads(json.dumps(set_up["homes"]), parse_float=_whole_if_it_is)
-    for home in (home for home in homes if "contacts" in home):
-        home["contacts"] = [shared.setdefault(json.dumps(each), each) for each in home["contacts"]]
     text = yaml.dump(
         {"homes": homes}, Dumper=yaml.CSafeDumper, sort_keys=False, allow_unicode=True, width=999
     )

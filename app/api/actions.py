@@ -1,5 +1,6 @@
 """Actions: outputs that are not sirens, such as a gas valve, a fan or a door lock."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -91,9 +92,19 @@ class NewAction(ActionChange, json_schema_extra={"examples": [EXAMPLE]}):
         return columns | own
 
 
+def effect(columns: Mapping[Any, Any]) -> str:
+    """Say what an alarm does to an action, since the wrong way round would open a gas valve."""
+    given = {name: columns[name] for name in ("name", "preset", "url", "options", *OWN_COLUMNS)}
+    action = msgspec.convert({"id": 0, "secret": "", **given}, Action)
+    *others, last = action.hazards
+    hazards = f"{', '.join(others)} and {last}" if others else last
+    return f"run for {hazards}" if action.runs_once else f"switched {action.switch.upper()} for {hazards}"
+
+
 class ActionOut(SirenOut):
     hazards: list[Hazard]
     switch: Literal["on", "off"]
+    effect: str = Field(description="What an alarm does to it", examples=["switched OFF for fire and gas"])
     auto_reset: bool
     engaged: bool = Field(description="An alarm or a test has ordered it, and no reset is confirmed yet")
 
@@ -110,7 +121,13 @@ def _settings(row: RowMapping) -> dict[str, Any]:
 def _show(service: Running, row: RowMapping) -> ActionOut:
     home = service.commit_loop.homes.get(row["home_id"])
     engaged = bool(home and row["id"] in home.memory.engaged)
-    return ActionOut(id=row["id"], home_id=row["home_id"], engaged=engaged, **without_secrets(_settings(row)))
+    return ActionOut(
+        id=row["id"],
+        home_id=row["home_id"],
+        engaged=engaged,
+        effect=effect(row),
+        **without_secrets(_settings(row)),
+    )
 
 
 def _checked(service: Running, action_id: int, body: NewAction) -> Action:

@@ -14,6 +14,7 @@ from app.api.fields import Body
 from app.api.set_up_kinds import ACTION, HOME, KINDS, Stored, describe
 from app.api.set_up_outputs import check_change, clashes
 from app.api.set_up_plan import Change, Fault, Planner
+from app.domain.names import identity
 from app.incidents.home import Home, RefusedError
 from app.runtime.service import Service
 from app.storage import loading, whole_setup
@@ -41,6 +42,9 @@ class Application(SetUp):
 class Outcome(BaseModel):
     faults: list[Fault] = Field(description="If there is any, nothing was stored")
     changes: list[Change]
+    notes: list[str] = Field(
+        default=[], description="Each changed home that is left with no contact or no siren"
+    )
 
 
 @router.get("/set-up", summary="See the whole set-up, with references in place of secrets")
@@ -68,7 +72,20 @@ async def apply_set_up(service: Running, body: Application) -> Outcome:
             await service.store.step(lambda connection: _write(connection, stored, planned))
             await service.store.step(Connection.commit)  # Apart, so that a write given up on stays undone.
         await _put_in_force(service, planned)
-    return Outcome(faults=[], changes=[change for change, _ in planner.changes])
+    return Outcome(faults=[], changes=[change for change, _ in planner.changes], notes=_notes(body, planner))
+
+
+def _notes(body: SetUp, planner: Planner) -> list[str]:
+    changes = [change for change, _ in planner.changes]
+    changed = {identity(change.home or change.name) for change in changes if change.verb != "keep"}
+    kept = {(change.home, change.kind) for change in changes if change.verb == "keep"}
+    return [
+        f"{home['name']} has no {kind}, so {consequence}."
+        for home in body.homes
+        if identity(str(home["name"])) in changed
+        for kind, consequence in (("contact", "nobody will be told"), ("siren", "nothing will sound"))
+        if not home.get(f"{kind}s") and (str(home["name"]), kind) not in kept
+    ]
 
 
 def _check_allowed(planned: Planned, homes: Mapping[int, Home]) -> None:

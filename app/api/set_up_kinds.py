@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from sqlalchemy import Table
 from app.api import actions, contacts, homes, nodes, sirens
 from app.api.node_fields import NewNode
 from app.api.siren_settings import NewSiren
-from app.channels.addresses import redact
+from app.channels.addresses import HIDDEN, redact
 from app.domain.names import identity
 from app.incidents.home import Home
 from app.storage import tables
@@ -72,6 +73,19 @@ def secret_places(value: Any, path: Path = ()) -> Iterator[tuple[Path, Row]]:
             yield from secret_places(inner, here)
 
 
+def masked(settings: Row) -> Row:
+    """Copy settings with a mask in place of each secret."""
+    copy = deepcopy(settings)
+    for path, holder in secret_places(copy):
+        name = str(path[-1])
+        holder[name] = holder[name] if _is_public(path, holder[name]) else HIDDEN
+    return copy
+
+
+def _is_public(path: Path, text: str) -> bool:
+    return path in ADDRESSES and redact(text) == text
+
+
 def by_home(stored: Stored) -> dict[tuple[Table, int | None], list[Row]]:
     grouped = defaultdict(list)
     for table, rows in stored.items():
@@ -92,7 +106,7 @@ def describe(stored: Stored) -> Row:
             item = kind.settings(row)
             for path, holder in secret_places(item):
                 text = holder[name := str(path[-1])]
-                if path not in ADDRESSES or redact(text) != text:
+                if not _is_public(path, text):
                     variable = re.sub(
                         r"[^A-Za-z0-9]", "_", "_".join(map(str, (kind.name, row["id"], *path)))
                     ).upper()

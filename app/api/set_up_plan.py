@@ -11,7 +11,9 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from app.api.access import new_token
+from app.api.actions import effect
 from app.api.set_up_kinds import (
+    ACTION,
     CONTACT,
     HOME,
     NODE,
@@ -20,8 +22,10 @@ from app.api.set_up_kinds import (
     Path,
     Stored,
     by_home,
+    masked,
     secret_places,
 )
+from app.api.set_up_renames import Described, home_contents, likely_renames, part_contents
 from app.api.siren_settings import new_secret
 from app.channels import push
 from app.domain.names import REFERENCE, identity, spellings
@@ -40,6 +44,9 @@ class Change(BaseModel):
     name: str
     home: str | None
     fields: list[str] = []
+    old: dict[str, Any] = Field(default={}, description="Those fields, without secrets or defaults")
+    new: dict[str, Any] = {}
+    effect: str | None = Field(default=None, description="What an alarm does to an action")
     secret: str | None = Field(default=None, description="A new token, secret or sign-in code, shown once")
 
 
@@ -64,15 +71,17 @@ class Planner:
             return
         rows = [] if home and home.id is None else self._stored[kind.table, home.id if home else None]
         left = {row["id"]: row for row in rows}
+        added: dict[Path, Described] = {}
         for index, row in enumerate(self._match(kind, items, path, left)):
             item, here = dict(items[index]), (*path, index)
             name = str(item.get("name"))
             parts = [(part, item.pop(part.table.name, None)) for part in PARTS if kind is HOME]
             edit = Edit(kind.table, row["id"] if row else None, home)
-            if (fields := self._fill(kind, edit, item, row, here)) is not None:
-                verb: Literal["add", "change"] = "change" if row else "add"
-                change = Change(verb=verb, kind=kind.name, name=edit.values["name"], home=home_name)
-                change.fields, change.secret = fields, None if row else _add_secret(kind, edit)
+            if change := self._fill(kind, edit, item, row, here):
+                change.home, change.secret = home_name, None if row else _add_secret(kind, edit)
+                change.effect = effect(edit.values) if kind is ACTION else None
+                if not row and self._remove and left:
+                    added[here] = change.name, _contents(kind, edit.values, parts)
                 self.changes.append((change, edit))
                 self.paths[edit] = here
             if kind is NODE:
@@ -81,12 +90,26 @@ class Planner:
                 self._nodes = []
             for part, listed in parts:
                 self._list(part, [] if listed is None else listed, (*here, part.table.name), edit, name)
+        if added:
+            self._refuse_renames(kind, added, list(left.values()))
         for row in left.values():
             edit = Edit(kind.table, row["id"], home, remove=self._remove)
             fate: Literal["remove", "keep"] = "remove" if self._remove else "keep"
             self.changes.append((Change(verb=fate, kind=kind.name, name=row["name"], home=home_name), edit))
             if kind is NODE and not self._remove:
                 self._nodes.append((identity(row["name"]), edit))
+
+    def _refuse_renames(self, kind: Kind, added: dict[Path, Described], rows: list[Row]) -> None:
+        removed = [
+            (row["name"], _contents(kind, row, [(p, self._stored[p.table, row["id"]]) for p in PARTS]))
+            for row in rows
+        ]
+        for path, old in likely_renames(added, removed):
+            text = (
+                f'this would add "{added[path][0]}" and remove "{old}", with its secrets and history. To '
+                f"rename that {kind.name}, add `was: {old}`. To replace it, first apply without --remove"
+            )
+            self._fault((*path, "name"), text)
 
     def _match(self, kind: Kind, items: list[Row], path: Path, left: dict[int, Row]) -> list[Row | None]:
         """Find each item's stored row, and take it out of `left`."""
@@ -130,12 +153,12 @@ class Planner:
                     alike |= dict.fromkeys(spellings(name), name)
         return found
 
-    def _fill(self, kind: Kind, edit: Edit, item: Row, row: Row | None, path: Path) -> list[str] | None:
-        """Give the edit its values, and return the fields that change. None if there is nothing to do."""
+    def _fill(self, kind: Kind, edit: Edit, item: Row, row: Row | None, path: Path) -> Change | None:
+        """Give the edit its values, and return the change. None if there is nothing to do."""
         faults, before = len(self.faults), kind.settings(row) if row else {}
         item.pop("id", None)
         item.pop("was", None)
-        unresolved = list(self._resolve(item, before, path))
+        unresolved = list(self._resolve(item, before, path, is_new=not row))
         if "node_id" in kind.form.model_fields:
             self._link(edit, item, path)
         if kind is NODE and row:
@@ -158,9 +181,15 @@ class Planner:
         if len(self.faults) > faults or not fields:
             return None
         edit.values = form.columns() if hasattr(form, "columns") else form.model_dump(mode="json")
-        return fields if row else []
+        change = Change(verb="change" if row else "add", kind=kind.name, name=edit.values["name"], home=None)
+        if row:
+            change.fields = fields
+            change.old, change.new = (
+                masked({name: each[name] for name in fields if name in each}) for each in (before, after)
+            )
+        return change
 
-    def _resolve(self, item: Row, before: Row, path: Path) -> Iterator[Path]:
+    def _resolve(self, item: Row, before: Row, path: Path, is_new: bool) -> Iterator[Path]:
         """Put each secret in place of its reference, and yield the places where there is none."""
         stored = {place: holder[str(place[-1])] for place, holder in secret_places(before)}
         for place, holder in secret_places(item):
@@ -168,7 +197,10 @@ class Planner:
                 if (secret := self._variables.get(reference[1]) or stored.get(place)) is not None:
                     holder[name] = secret
                 else:
-                    self._fault((*path, *place), f"set the variable {reference[1]}: nothing is stored yet")
+                    advice = ". If you renamed this or its home, add `was:` with the old name" * is_new
+                    self._fault(
+                        (*path, *place), f"set the variable {reference[1]}: nothing is stored yet{advice}"
+                    )
                     yield place
             elif REFERENCE.search(text) and holder[name] != stored.get(place):
                 self._fault((*path, *place), "a reference must be the whole value")
@@ -205,6 +237,13 @@ class Planner:
                     text = "there is no such key" + (f". Did you mean `{near[0]}`?" if near else "")
                 self._fault((*path, *fault["loc"]), text)
         return None
+
+
+def _contents(kind: Kind, columns: Row, parts: list[tuple[Kind, Any]]) -> str | None:
+    if kind is not HOME:
+        return part_contents(kind, columns)
+    listed = ((part, item) for part, items in parts if isinstance(items, list) for item in items)
+    return home_contents((part, item.get("name")) for part, item in listed if isinstance(item, dict))
 
 
 def _text(value: object) -> str:

@@ -39,7 +39,10 @@ def report(
     elif as_json:
         typer.echo(json.dumps(books))
     else:
-        typer.echo("\n\n".join(map(_in_words, books)) or "There is no home yet.")
+        texts = [_in_words(book) for book in books if book["entries"] or len(books) == 1]
+        if quiet := len(books) - len(texts):
+            texts.append(f"No test, trouble or incident in {quiet} of {len(books)} homes.")
+        typer.echo("\n\n".join(texts) or "There is no home yet.")
 
 
 def _in_words(book: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """`hearthwatch export` and `hearthwatch apply`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,7 @@ def apply(
     remove: Annotated[
         bool, typer.Option("--remove", help="Also remove what the file lacks, with its history.")
     ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with the new secrets.")] = False,
     server_url: ServerUrl = None,
 ) -> None:
     """Bring the set-up to a file, wholly or not at all, and say what changed."""
@@ -37,7 +39,8 @@ def apply(
 
     try:
         with connect(read_settings(), server_url) as (client, _):
-            lines = report(apply_file(file, client, dry_run, remove), dry_run)
+            outcome = apply_file(file, client, dry_run, remove)
+            lines = [json.dumps(outcome)] if as_json else report(outcome, dry_run)
             typer.echo("\n".join(lines).encode())  # As bytes: no name may stop the tokens being printed.
     except (AdminError, OSError) as error:
         stop(str(error))

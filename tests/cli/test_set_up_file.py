@@ -136,3 +136,51 @@ def test_among_many_homes_doctor_prints_only_what_is_wrong(apply, hearthwatch, r
     output = hearthwatch("doctor").output
     assert output.count("It has never reported") == 4
     assert "contact Owner" not in output
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "was"),
+    [("Flat 8", "Falt 8", "Flat 8"), ("Flat 8", "Penthouse", "Flat 8"), ("Den", "Study", "Den")],
+)
+def test_a_rename_without_was_removes_nothing(apply, running, old, new, was):
+    flat = "homes: [{name: Flat 8, nodes: [{name: Den}]}]"
+    apply(flat)
+    assert f"add `was: {was}`" in apply(flat.replace(old, new), "--remove").output
+    assert apply(flat).output == "Nothing to change.\n"
+    apply(flat.replace(old, new))
+    assert "Removed: 1." in apply(flat.replace(old, new), "--remove").output
+
+
+def test_a_missing_secret_of_something_new_points_to_was(apply, running):
+    assert "add `was:`" in apply(FLATS.replace("PUSH", "NOT_SET")).output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_house_number_is_not_taken_for_a_comment(encoding):
+    text = 'a: Müller Lane #41\r\nb: "Lane #41" #2\r\nc: Lane # 41\r\nd: #41 Lane\r\n'
+    (reader := Reader()).read(text.encode(encoding))
+    assert [line for line, _ in reader.faults] == [1, 4]
+
+
+def test_a_dry_run_shows_values_but_no_secret(apply, running):
+    apply(FLATS)
+    output = apply(FLATS.replace("tier: 2", "tier: 3").replace("sesame", "barley"), "--dry-run").output
+    assert "tier: 2 -> 3" in output
+    assert 'url: "***" -> "***"' in output
+    assert not re.search("sesame|barley", output)
+
+
+def test_an_actions_direction_is_said(apply, running):
+    valve = '{name: Valve, preset: shelly_gen2, url: "http://127.0.0.1:9", hazards: [gas, fire]}'
+    output = apply(f"homes: [{{name: Flat, actions: [{valve}]}}]").output
+    assert "Added action Valve in Flat, which is switched ON for fire and gas" in output
+    changed = running.api.call("PATCH", "/v1/actions/1", json={"switch": "off"})
+    assert changed["effect"] == "switched OFF for fire and gas"
+
+
+def test_many_homes_are_saved_exported_and_reported(apply, hearthwatch, running):
+    outcome = json.loads(apply(FLATS.replace(", tier: 2", ""), "--json").stdout)
+    assert [c["kind"] for c in outcome["changes"] if c["secret"]] == ["home", "node", "siren", "home"]
+    assert outcome["notes"] == ["Haus Müller has no siren, so nothing will sound."]
+    assert hearthwatch("export").stdout.count("name: Caretaker") == 2
+    assert hearthwatch("report").output == "No test, trouble or incident in 2 of 2 homes.\n"
