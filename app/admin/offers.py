@@ -34,7 +34,18 @@ class Offer:
     @property
     def node(self) -> Part | None:
         body = None if self.stored_node else self.device.node
-        return Part("node", body | {"name": self.title}, discovered=True) if body else None
+        if not body:
+            return None
+        return Part("node", body | {"name": self.title}, discovered=True, room_names=self._room_names)
+
+    @property
+    def _room_names(self) -> tuple[str, ...]:
+        if not (room := self.device.room):
+            return ()
+        senses = sorted(self.device.senses, key=lambda name: (name not in DETECTORS, not _is_danger(name)))
+        words = [name.removesuffix("_detected").replace("_", " ") for name in senses[:1]]
+        names = (room, *(f"{room} ({'CO' if word == 'co' else word})" for word in words))
+        return tuple(name for name in names if not Part("node", {"name": name}).faults())
 
     @property
     def siren(self) -> Part | None:

@@ -1,5 +1,6 @@
 """What `setup` is to add. It is checked in full first, then stored whole or not at all."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ from app.api.homes import NewHome
 from app.api.node_fields import NewNode
 from app.api.siren_settings import NewSiren, without_secrets
 from app.channels import push
-from app.domain.names import spellings
+from app.domain.names import identity, spellings
 
 Kind = Literal["home", "node", "contact", "siren"]
 MODELS: dict[Kind, type[BaseModel]] = {
@@ -34,6 +35,8 @@ class Part:
     """Of a node, the existing siren that is the same device."""
     discovered: bool = False
     """It is known to be new by its source, whatever its name."""
+    room_names: tuple[str, ...] = ()
+    """Of a discovered node, the names to prefer to its device's, best first."""
 
     def put(self, path: str, value: object) -> None:
         """Set the field at `path`, such as `units.smoke`."""
@@ -88,6 +91,8 @@ class Plan:
     home_id: int | None = None
     """Of the existing home that is added to."""
     parts: list[Part] = field(default_factory=list)
+    lacking: dict[str, Any] = field(default_factory=dict)
+    """Fields to fill in, which the existing home has no value for."""
 
 
 @dataclass
@@ -99,9 +104,11 @@ class StoredPlan:
     sign_in_code: str | None
     """Only for a new home: another would sign the household out."""
     existing: list[tuple[Kind, dict[str, Any]]] = field(default_factory=list)
+    filled_in: dict[str, Any] = field(default_factory=dict)
 
 
 def store(plan: Plan, client: Client) -> StoredPlan:
+    _name_for_rooms(plan, client)
     requests = [(part, part.request()) for part in plan.parts]
     added: list[tuple[Kind, dict[str, Any]]] = []
     home_id, code = plan.home_id, None
@@ -118,13 +125,29 @@ def store(plan: Plan, client: Client) -> StoredPlan:
             ids[part] = added[-1][1]["id"]
         for part in (part for part in plan.parts if part.stored_siren_id):
             client.call("PATCH", f"/sirens/{part.stored_siren_id}", {"node_id": ids[part]})
+        if plan.lacking:
+            client.call("PATCH", f"/homes/{home_id}", plan.lacking)
         there = [(part.kind, item) for part, item in existing.items()]
-        return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code, there)
+        return StoredPlan(client.call("GET", f"/homes/{home_id}"), added, code, there, plan.lacking)
     except (AdminError, KeyboardInterrupt) as error:
         # A new home takes its parts with it, even one whose answer was lost.
         left = _take_back(added[:1] if plan.home_id is None else added[::-1], client)
         outcome = f"Could not take back {left}: remove that in /docs" if left else "Nothing was stored"
         raise AdminError(f"{str(error) or 'interrupted'}. {outcome}") from None
+
+
+def _name_for_rooms(plan: Plan, client: Client) -> None:
+    """Give each discovered node the best name that no other node has or wants, since alarms say it."""
+    nodes = [part for part in plan.parts if part.kind == "node"]
+    if not any(node.room_names for node in nodes):
+        return
+    names = [node["name"] for node in client.items(f"/homes/{plan.home_id}/nodes")] if plan.home_id else []
+    claims = Counter(map(identity, names))
+    for node in nodes:
+        claims.update({identity(name) for name in (node.body["name"], *node.room_names)})
+    for node in (node for node in nodes if node.room_names):
+        free = (name for name in node.room_names if claims[identity(name)] == 1)
+        node.body["name"] = next(free, node.body["name"])
 
 
 def _existing(plan: Plan, client: Client) -> dict[Part, dict[str, Any]]:

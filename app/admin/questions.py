@@ -39,7 +39,20 @@ def ask_for_plan(homes: list[dict[str, Any]], found: list[Offer]) -> Plan:
     _several(plan, "node", "A sensor node's name, such as its room", _node)
     _several(plan, "contact", "Someone to tell, by name", _contact)
     _several(plan, "siren", "A siren's name", _siren)
+    if not any(home["id"] == plan.home_id and home["address"] for home in homes):
+        _address(plan)
     return plan
+
+
+def _address(plan: Plan) -> None:
+    typer.echo()
+    try:
+        if _ask(plan.home, "address", "The address, for whoever calls the fire service", "") and plan.home_id:
+            plan.lacking["address"] = plan.home.body["address"]
+    except typer.Abort as error:
+        if not isinstance(error.__context__, EOFError):  # The end of the answers skips it, as Enter does.
+            raise
+        plan.home.body.pop("address", None)
 
 
 def ask_for_home(homes: list[dict[str, Any]]) -> Plan:

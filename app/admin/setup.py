@@ -24,9 +24,12 @@ def plan_from_flags(fields: Mapping[str, str], homes: list[dict[str, Any]]) -> P
         home_id = homes[0]["id"]
     else:
         raise AdminError("name the home with --home")
-    if stored := next((each for each in homes if each["id"] == home_id), None):
-        Part("home", home.body | {"name": stored["name"]}).check_same_as(stored)
     plan = Plan(home, home_id, [part for part in parts.values() if part.body])
+    if stored := next((each for each in homes if each["id"] == home_id), None):
+        described = Part("home", home.body | {"name": stored["name"]})
+        given = described.request()
+        plan.lacking = {at: given[at] for at in ("address", "time_zone") if at in given and not stored[at]}
+        described.check_same_as(stored | plan.lacking)
     if home_id is None and not plan.parts and home.body["name"].isdecimal():
         raise AdminError(f"there is no home with id {home.body['name']}")
     return plan

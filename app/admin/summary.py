@@ -31,7 +31,9 @@ def summary(stored: StoredPlan, server: FoundServer | None, lan_url: HttpUrl | N
             yield f"  Its signing secret, shown only this once: {item['secret']}"
     for kind, item in stored.existing:
         yield f"The {kind} {item['name']} is there already, and was left as it is."
-    if not stored.added:
+    for name, value in stored.filled_in.items():
+        yield f"Set the {name.replace('_', ' ')} of {stored.home['name']}: {value}"
+    if not (stored.added or stored.filled_in):
         yield f"Nothing was added to {stored.home['name']}."
     if stored.sign_in_code:
         yield f"\nThe household's sign-in code for {url}/, shown only this once: {stored.sign_in_code}"

@@ -25,6 +25,7 @@ def _option(panel: str, metavar: str, text: str) -> Any:
 def setup(
     home: Annotated[str | None, _option("Home", "NAME", "A new home, or an existing name or id.")] = None,
     address: Annotated[str | None, _option("Home", "TEXT", "For whoever calls the fire service.")] = None,
+    time_zone: Annotated[str | None, _option("Home", "ZONE", "Such as Europe/Berlin.")] = None,
     node: Annotated[str | None, _option("Node", "NAME", "Alarms name it, so use the room's name.")] = None,
     smoke_unit: Annotated[str | None, _option("Node", "UNIT", "%/m, %/ft, dB/m, ug/m3 or raw.")] = None,
     mqtt_format: Annotated[
@@ -58,6 +59,7 @@ def setup(
     flags = {
         "home.name": home,
         "home.address": address,
+        "home.time_zone": time_zone,
         "node.name": node,
         "node.units.smoke": smoke_unit,
         "node.mqtt.format": mqtt_format,
@@ -86,7 +88,7 @@ def setup(
             if as_json:
                 whole = {"home": stored.home, "sign_in_code": stored.sign_in_code}
                 typer.echo(json.dumps(dict(stored.existing + stored.added) | whole))
-            elif stored.added or not test:
+            elif stored.added or stored.filled_in or not test:
                 typer.echo("\n".join(summary(stored, server, settings.lan_url)))
             if test:
                 _test(client, stored.home["id"], quiet=as_json)

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from app.admin.client import Client
 from app.admin.offers import add_to_plan, make_offers
-from app.admin.plan import Part, Plan
+from app.admin.plan import Part, Plan, store
 from app.demo.server import free_port
 from app.demo.standin import wait_for
 from app.devices.discovery import by_device
@@ -38,16 +39,16 @@ def test_yes_adds_all_once_and_joins_an_alarm_to_its_own_siren(broker, running, 
     assert hearthwatch("discover", "--yes").exit_code == 0
     again = hearthwatch("discover", "--yes")
 
-    assert "Already watched, as Hall alarm." in again.output
+    assert "Already watched, as Hall." in again.output
     assert "Nothing was added." in again.output
-    assert names(running, "nodes") == ["Hall alarm", "Kitchen gas"]
+    assert names(running, "nodes") == ["Hall", "Kitchen"]
     assert [(s["name"], s["node_id"]) for s in running.api.items("/v1/homes/1/sirens")] == [("Hall alarm", 1)]
 
 
 def test_only_the_ticked_are_added_and_doctor_names_the_rest(broker, running, hearthwatch):
     result = hearthwatch("discover", answers=["7", "2", "Rose Cottage"])
     assert "numbers from 1 to 2" in result.output
-    assert names(running, "nodes") == ["Kitchen gas"]
+    assert names(running, "nodes") == ["Kitchen"]
 
     def is_heard():
         broker.publish("zigbee2mqtt/Kitchen gas", '{"gas":\nfalse}')
@@ -109,7 +110,8 @@ def test_it_adds_from_home_assistant_once_and_never_prints_its_token(running, he
 
     assert TOKEN not in output
     assert "Attic\n  1 [x] Alarm [2J" in output
-    assert names(running, "nodes") == names(running, "sirens") == ["Attic: Alarm [2J"]
+    assert names(running, "nodes") == ["Attic"]
+    assert names(running, "sirens") == ["Attic: Alarm [2J"]
     assert running.api.call("GET", "/v1/sirens/1")["node_id"] == 1
 
 
@@ -157,3 +159,16 @@ def test_alarms_behind_one_gateway_are_told_apart():
     offers = make_offers(by_device([announced("a"), announced("b"), *unreadable]), [announced("a").node], [])
     assert [bool(offer.stored_node) for offer in offers] == [True, False, False, False]
     assert [bool(offer.obstacle) for offer in offers] == [False, False, True, True]
+
+
+def test_a_node_is_named_for_its_room_unless_another_has_that_name(running, hearthwatch):
+    hearthwatch("setup", "--home", "Home", "--node", "Loft")
+    rooms = [("Hall", "smoke_detected"), ("Kitchen", "smoke_detected"), ("Kitchen", "gas"), ("Loft", "co")]
+    devices = [
+        FoundDevice(f"d{n}", "MQTT", room, senses=[sense], node={"mqtt": {"topic": f"t{n}"}})
+        for n, (room, sense) in enumerate([*rooms, ("Shed", "gas"), ("Shed", "gas")])
+    ]
+    add_to_plan(plan := Plan(Part("home"), 1), make_offers(by_device(devices), [], []))
+    store(plan, Client(running.url, running.api.admin_token))
+    named = ["Hall", "Kitchen (smoke)", "Kitchen (gas)", "Loft (CO)", "Shed: d4", "Shed: d5"]
+    assert names(running, "nodes") == ["Loft", *named]

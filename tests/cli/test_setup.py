@@ -177,3 +177,19 @@ def test_its_test_goes_through_the_real_channels(hearthwatch, running, sirens, t
     result = hearthwatch("setup", "--test")
     assert result.exit_code == 1
     assert "The phone number is not valid" in result.output
+
+
+def test_it_fills_in_an_address_and_a_time_zone_but_replaces_neither(hearthwatch, running):
+    hearthwatch("setup", "--home", "Rose Cottage")
+    assert (
+        "Set the address" in hearthwatch("setup", "--address", "1 Lane", "--time-zone", "Asia/Tokyo").output
+    )
+    assert "another address" in hearthwatch("setup", "--address", "2 Lane").output
+    home = running.api.call("GET", "/v1/homes/1")
+    assert (home["address"], home["time_zone"]) == ("1 Lane", "Asia/Tokyo")
+
+
+def test_it_asks_for_the_address_last(hearthwatch, running):
+    for name, *last in (("Barn", "1 Lane"), ("Mill",), ("Shed",), ("Mill", "2 Lane")):
+        assert hearthwatch("setup", answers=[name, "", "", "", *last]).exit_code == 0
+    assert [home["address"] for home in running.api.items("/v1/homes")] == ["1 Lane", "2 Lane", None]

@@ -48,7 +48,7 @@ def test_an_esp32_a_zigbee_alarm_and_a_shelly(hearthwatch, start_server, monkeyp
 
         [setup] = commands("**2.", addresses)
         found = hearthwatch(*setup, answers=["", "Rose Cottage", "", "Owner", "", push, "", ""])
-        assert "Added node 1: Hall alarm" in found.output
+        assert "Added node 1: Hall\n" in found.output
         output = "".join(hearthwatch(*command).output for command in commands("## Add what", addresses))
         server.api.report(re.search(r"hw_node_\S+", output)[0], {"temperature": 21, "smoke": 8, "co": 0})
         wait_for(is_heard)
