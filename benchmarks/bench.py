@@ -50,11 +50,7 @@ def in_turns(*runs):
 
 
 def load_on(server, nodes=NODES, batch=1, seconds=SECONDS, air="quiet"):
-    def run():
-        count = seconds * rig.readings_per_second(server.url, seconds, nodes, batch, air)
-        return count / (seconds + rig.busy_afterwards_s(server.process))
-
-    return run
+    return lambda: rig.readings_per_second(server.url, seconds, nodes, batch, air)
 
 
 def textbook_load(url):

@@ -140,19 +140,5 @@ def readings_per_second(url, seconds, nodes, batch=1, air="quiet"):
     return batch * requests_per_second(start_load(url, seconds, nodes, batch, air=air))
 
 
-def busy_afterwards_s(process):
-    """Waits until a server has filed its last readings, and gives the processor time that this took."""
-
-    def busy_s():
-        ticks = Path(f"/proc/{process.pid}/stat").read_text().split()[13:15]
-        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-
-    used = [busy_s()]
-    while len(used) < 3 or used[-1] - used[-3] > 0.025:
-        time.sleep(1.1)
-        used.append(busy_s())
-    return used[-1] - used[0]
-
-
 def peak_megabytes(process):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from app.channels.channel import Channel, SendContext
-from app.channels.hush_offer import without_futile_hush
 from app.domain.delivery import Contact, Delivery, SendResult
 from app.messages import Text, message
 from app.settings import Settings
@@ -39,7 +38,6 @@ class SmsChannel(_PhoneChannel):
     name, written, fallback, trouble_parts = "sms", True, "call", ("phone", "sender")
 
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
-        delivery = without_futile_hush(delivery)
         return await self.twilio.text(context.home_id, delivery) if self.twilio else self._not_set_up
 
     @classmethod
@@ -57,7 +55,6 @@ class CallChannel(_PhoneChannel):
     name, escalates, short_lived, trouble_parts = "call", True, True, ("call",)
 
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
-        delivery = without_futile_hush(delivery)
         return await self.twilio.call(context.home_id, delivery) if self.twilio else self._not_set_up
 
     @classmethod

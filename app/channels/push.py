@@ -13,7 +13,6 @@ from urllib.parse import parse_qs, quote, urlencode
 from app.channels import lan
 from app.channels.addresses import HIDDEN, LINK_LOCAL, is_forbidden
 from app.channels.channel import Channel, SendContext
-from app.channels.hush_offer import without_futile_hush
 from app.channels.priorities import HIGHEST
 from app.domain.delivery import Contact, Delivery, SendResult
 from app.messages import message, render
@@ -50,7 +49,6 @@ class PushChannel(Channel):
             self._ready = True
 
     async def send(self, delivery: Delivery, context: SendContext) -> SendResult:
-        delivery = without_futile_hush(delivery)
         return await asyncio.get_running_loop().run_in_executor(
             self._threads, lambda: _notify(delivery.address or "", delivery, self._link(delivery))
         )
@@ -145,7 +143,7 @@ def _notify(url: str, delivery: Delivery, link: str | None) -> SendResult:
         body_format,
     ) as result:
         if result:
-            return SendResult("delivered", f"{service.service_name} took it.")
+            return SendResult("delivered", f"{service.service_name} took it.", relayed=True)
         # Apprise gives a reason only in its log, which may quote the URL. The status alone is safe.
         found = _STATUS.search(" ".join(entry.message for entry in result.logs()))
     status = int(found[1]) if found else 0

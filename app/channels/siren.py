@@ -122,7 +122,9 @@ async def _switch(device: Device, on: bool) -> SendResult:
     with device.explained():
         is_on = await device.switch(on)
     if is_on is None:
-        return SendResult("delivered", "Home Assistant took it. That does not show what it did.")
+        return SendResult(
+            "delivered", "Home Assistant took it. That does not show what it did.", relayed=True
+        )
     if is_on != on:
         return SendResult("retry", f"It took the order, but is still {device.word(is_on)}.")
     return SendResult("delivered", f"It reports that it is {device.word(on)}.")
@@ -141,7 +143,9 @@ async def _publish(publish: Publish, siren: Siren, on: bool) -> SendResult:
             await publish(siren.options["topic"], payload)
     except OSError:
         return SendResult("retry", "The MQTT broker did not take it. Check the broker.", unreachable=True)
-    return SendResult("delivered", "The broker took it. That does not show that a siren is listening.")
+    return SendResult(
+        "delivered", "The broker took it. That does not show that a siren is listening.", relayed=True
+    )
 
 
 async def _request(exchange: Exchange, siren: Siren, order: dict[str, Any]) -> SendResult:
@@ -179,6 +183,8 @@ async def _post_signed(
     reply = await exchange.ask("POST", URL(siren.url), headers, body, read=False)
     if siren.preset == "home_assistant":
         return SendResult(
-            "delivered", "Home Assistant took it, as it would with a wrong webhook id. Test by ear."
+            "delivered",
+            "Home Assistant took it, as it would with a wrong webhook id. Test by ear.",
+            relayed=True,
         )
     return SendResult("delivered", f"Delivered (HTTP {reply.status}).")

@@ -135,6 +135,13 @@ class Delivery(Struct):
     """The order, where `target_id` and `device` are an action's. `siren` is then None."""
     can_hush: bool = True
     """Whether the message offers a hush."""
+    relayed: bool = False
+    """Only a go-between, such as a broker or a push service, has confirmed it."""
+
+    @property
+    def known_status(self) -> Status | Literal["taken"]:
+        """The status to show a person, which claims no more than is known."""
+        return "taken" if self.relayed and self.status == "delivered" else self.status
 
 
 class SendResult(Struct, frozen=True):
@@ -146,6 +153,7 @@ class SendResult(Struct, frozen=True):
     provider_time: float | None = None
     unreachable: bool = False
     """The fault lies with the siren or the phone, so the household should hear of it."""
+    relayed: bool = False
     no_effect: bool = False
     """The siren certainly did not act on the order."""
     account: Literal["login", "sender"] | None = None

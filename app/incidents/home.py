@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from app.clock import Moment
 from app.domain.delivery import Action, Contact, Delivery, Siren
+from app.domain.hazards import Hazard
 from app.domain.node import Node
 from app.incidents.incident import Incident
 from app.ingest.heard import Heard
@@ -75,6 +76,7 @@ class Memory(Struct):
 
     troubles: dict[str, Trouble] = {}
     warned: dict[int, float] = {}
+    warned_of: dict[int, tuple[Hazard, ...]] = {}
     snoozes: dict[int, float] = {}
     """By node, when its snooze ends."""
     tested: dict[str, tuple[float, int]] = {}

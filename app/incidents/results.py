@@ -36,7 +36,7 @@ def finish(home: Home, delivery_id: str, attempt: int, result: SendResult, now: 
         text = message("event-delivery", delivery=outbox.describe(delivery), detail=result.detail)
         home.record(now, "delivery", text, delivery)
     delivery.provider_id = result.provider_id or delivery.provider_id
-    delivery.detail = result.detail
+    delivery.detail, delivery.relayed = result.detail, result.relayed
     if delivery.purpose == "test" and result.status == "delivered":
         routine.note_delivered(home, delivery, address, now)
 

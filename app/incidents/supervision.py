@@ -185,10 +185,12 @@ def _await_clear_air(home: Home, node: Node, state: NodeState, now: Moment) -> N
 
 
 def _warn(home: Home, node: Node, verdict: Verdict, now: Moment) -> None:
-    last = home.memory.warned.get(node.id)
-    if last is not None and now.monotonic - last < WARN_AGAIN_S:
+    memory = home.memory
+    recent = node.id in memory.warned and now.monotonic - memory.warned[node.id] < WARN_AGAIN_S
+    told = memory.warned_of.get(node.id, ()) if recent else ()
+    if recent and set(verdict.hazards) <= set(told):
         return
-    home.memory.warned[node.id] = now.monotonic
+    memory.warned[node.id], memory.warned_of[node.id] = now.monotonic, tuple({*told, *verdict.hazards})
     home.record(now, "warning", message("event-verdict", room=node.name, reason=verdict.message))
     text = wording.warning(home, node.name, verdict)
     for contact in home.contacts.values():

@@ -15,12 +15,10 @@ MOST_NAMES = 6
 
 
 def alarm(home: Home, incident: Incident, code: str = "alarm") -> Message:
-    """Word an alarm. `over_limit` is not shown: it tells the channels to offer no hush."""
     what, advice = alarm_parts(home, incident)
     if home.address:
         advice = message("advice-with-address", advice=advice, address=home.address)
-    over_limit = any(room.over_limit for room in incident.rooms.values())
-    return message(code, what=what, home=home.name, advice=advice, over_limit=int(over_limit))
+    return message(code, what=what, home=home.name, advice=advice)
 
 
 def alarm_parts(home: Home, incident: Incident) -> tuple[Message, Message]:

@@ -9,7 +9,6 @@ from app.incidents import routine
 from app.incidents.home import Home
 from app.messages import ENGLISH, message, render, sentences
 from app.runtime.logbook_csv import TextRow
-from app.runtime.logbook_results import as_known
 from app.runtime.marking import was_of
 from app.runtime.service import Service
 from app.storage import aftermath, logbook, setup, tables
@@ -67,7 +66,7 @@ async def read(service: Service, home_id: int, since: str, until: str = "") -> L
 def _completed(entry: Entry, labels: dict[str, str]) -> Entry:
     if was := was_of(labels.get(entry.incident_id or "")):
         return entry._replace(result=sentences(message(f"logbook-{was}"), entry.result))
-    return entry._replace(result=as_known(entry.result))
+    return entry
 
 
 def _parse(name: str, text: str, home: Home, now: float) -> float:

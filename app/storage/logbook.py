@@ -67,7 +67,7 @@ def incident_record(connection: Connection, incident: Incident) -> IncidentRecor
 
 
 def result_of(delivery: Delivery) -> Message:
-    return message("logbook-result", status=delivery.status, detail=delivery.detail)
+    return message("logbook-result", status=delivery.known_status, detail=delivery.detail)
 
 
 def _text(event: Row[Any]) -> Text:

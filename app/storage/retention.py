@@ -18,6 +18,7 @@ STEP_ROWS = 1000
 AROUND_INCIDENT_S = 1800.0
 IS_TEST = deliveries.c.state.contains('"purpose":"test"')
 """No name can pass for this, since JSON escapes its quotation marks."""
+_IS_RESET = deliveries.c.state.contains('"purpose":"reset"')
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,9 @@ def drop_node(connection: Connection, node_id: int) -> bool:
 
 def old_notices(connection: Connection, table: Table, before: float) -> Sequence[int]:
     """Find some old events or deliveries that belong neither to an incident nor to the logbook."""
-    in_logbook = events.c.kind.in_(("test", "trouble", "recovery")) if table is events else IS_TEST
+    in_logbook = (
+        events.c.kind.in_(("test", "trouble", "recovery")) if table is events else IS_TEST | _IS_RESET
+    )
     query = select(table.c.seq).where(table.c.incident_id.is_(None), table.c.at < before, ~in_logbook)
     return connection.scalars(query.limit(STEP_ROWS)).all()
 

@@ -16,7 +16,6 @@ from app.incidents.incident import Incident
 from app.messages import ENGLISH, Text, message, render
 from app.runtime import logbook
 from app.runtime.logbook_csv import as_csv
-from app.runtime.logbook_results import as_known
 from app.storage import setup, tables
 from app.storage.database import StorageError
 from app.storage.logbook import incident_record, result_of
@@ -98,8 +97,7 @@ async def incident_page(request: Request, service: Running, id: str = "") -> Res
         local=partial(routine.local_time, home),
         timeline=[(at, without_links(text)) for at, text in record.timeline],
         deliveries=[
-            (d.created_at, outbox.describe(d), without_links(as_known(result_of(d))))
-            for d in record.deliveries
+            (d.created_at, outbox.describe(d), without_links(result_of(d))) for d in record.deliveries
         ],
         curves={
             node_id: [_draw(sensor, points, incident.opened_at) for sensor, points in curves.items()]

@@ -11,7 +11,6 @@ from app.incidents import outbox
 from app.incidents.home import Event
 from app.incidents.incident import Incident
 from app.messages import Message, Text, message, sentences
-from app.runtime.logbook_results import known_status
 from app.storage import aftermath
 from app.storage.pages import page
 from app.storage.tables import deliveries, events, incidents
@@ -72,7 +71,7 @@ def _with_resets(connection: Connection, home_id: int, shown: list[Event]) -> li
     def told(event: Event) -> Event:
         for order in orders:
             if (order.created_at, order.text) == (event.at, event.detail):
-                result = message("logbook-result", status=known_status(order.status, order.detail), detail="")
+                result = message("logbook-result", status=order.known_status, detail="")
                 return Event(event.id, event.at, event.kind, sentences(event.detail, result))
         return event
 
@@ -87,4 +86,4 @@ def _latest_test(connection: Connection, home_id: int) -> list[tuple[Text, Deliv
     tests = [delivery for delivery in found if delivery.purpose == "test"]
     began = max((each.created_at for each in tests if each.siren != "off"), default=0)
     latest = (each for each in tests if each.created_at >= began)
-    return [(outbox.describe(each), each, known_status(each.status, each.detail)) for each in latest]
+    return [(outbox.describe(each), each, each.known_status) for each in latest]

@@ -232,3 +232,11 @@ def test_closing_by_hand_drops_no_danger_that_was_still_in_doubt(home):
     assert home.kitchen.sends({"smoke_detected": False}, after=1)["state"] == "warning"
     home.server.wait(200, step=20)
     assert home.siren.is_on
+
+
+def test_a_warning_of_heat_does_not_use_up_the_warning_of_co(home):
+    lodger = home.add_contact("Lodger", "+12025550177", warnings=True)
+    home.kitchen.reports(temperature=51, for_seconds=20)
+    assert len(lodger.texts) == 1
+    home.kitchen.reports(co=40, for_seconds=60)
+    assert len(lodger.texts) == 2 and "arbon monoxide" in str(lodger.texts[1])

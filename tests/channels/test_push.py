@@ -247,10 +247,7 @@ def test_a_push_can_be_answered_on_the_home_network(start_server, sirens, ntfy):
     assert requests.post(here).ok and home.incident["acknowledged_by"] == "Neighbour (by link)"
 
 
-def test_a_push_offers_a_hush_only_while_one_would_be_taken(public_home, ntfy):
+def test_a_push_offers_no_hush_for_gas(public_home, ntfy):
     add(public_home, ntfy.address())
-    public_home.hall.smoulders()
     public_home.kitchen.sends({"gas": True})
-
-    assert "Acknowledge or hush: " in ntfy.pushes[0][0]
-    assert "GAS" in ntfy.pushes[-1][0] and "\nAcknowledge: " in ntfy.pushes[-1][0]
+    assert "GAS" in ntfy.pushes[0][0] and "\nAcknowledge: " in ntfy.pushes[0][0]

@@ -120,3 +120,10 @@ def test_discovery_follows_the_home_and_home_assistant(radio, home, mosquitto):
     wait_for(lambda: "Mill House" in mosquitto.payloads(topic)[-1])
     home.api.call("DELETE", home.path)
     wait_for(lambda: mosquitto.payloads(topic)[-1] == "")
+
+
+def test_an_order_that_only_the_broker_took_is_logged_as_sent(radio, home):
+    home.api.post(f"{home.path}/sirens", name="Porch", preset="mqtt", topic="porch/set")
+    press(radio, "test")
+    logbook = home.api.request("GET", f"{home.path}/logbook.csv").text
+    assert "Sent. The broker took it." in logbook and "Got through" in logbook

@@ -1,13 +1,9 @@
 """The pages and messages advise what suits the hazard, and offer and claim only what is so."""
 
-import asyncio
 
 import pytest
 
-from app.channels import siren
-from app.domain.delivery import Siren
 from app.messages import LANGUAGES, message, render
-from app.runtime.logbook_results import as_known
 from app.web.units import typeset
 from tests.channels.test_actions import Action
 from tests.support.server import ADMIN_TOKEN
@@ -71,15 +67,6 @@ def test_the_logbook_has_the_mark_and_labels_the_end(home, household):
     household.taps("A real fire")
     page = household.get("/logbook").text
     assert "Marked as a real fire." in page and "End: <time>" in page
-
-
-def test_an_order_that_only_the_broker_took_is_called_sent():
-    async def publish(topic, payload):
-        pass
-
-    sent = asyncio.run(siren._publish(publish, Siren(1, "Hall", "", "", "mqtt", {"topic": "hall"}), True))
-    result = as_known(message("logbook-result", status=sent.status, detail=sent.detail))
-    assert render(result).startswith("Sent. The broker") and render(result, "de") == "Gesendet."
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
