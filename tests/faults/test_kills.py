@@ -3,11 +3,9 @@
 import json
 import os
 import random
-import sqlite3
 import threading
 import time
 from collections import Counter
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from http.client import HTTPConnection, HTTPException
@@ -18,7 +16,6 @@ import requests
 
 from app.demo.server import Api
 from app.demo.standin import wait_for
-from app.storage.last_known import LastKnown
 from tests.support.household import Household
 
 pytestmark = pytest.mark.slow
@@ -176,6 +173,7 @@ def test_kills_under_load_lose_no_reading_and_no_alarm(process, sirens, twilio):
 
 def test_a_kill_in_mid_delivery_is_made_good_and_silence_still_confirms_danger(process, sirens, twilio):
     silent = Household(process, sirens, "Mill House", "+12025550150")
+    silent.kitchen.posts({"smoke": 0})  # A node whose pace is known is waited for less long.
     assert silent.kitchen.posts({"smoke": 30}).json()["state"] == "warning"
     sounding = Household(process, sirens, "The Forge", "+12025550151")
     sounding.kitchen.posts(FIRE)
@@ -189,11 +187,6 @@ def test_a_kill_in_mid_delivery_is_made_good_and_silence_still_confirms_danger(p
     process.kill()
     sirens.mend()
     twilio.mend()
-    with closing(sqlite3.connect(process.data_dir / "hearthwatch.db")) as database, database:
-        database.execute("UPDATE clock SET wall = wall - 28")  # As if it had been dead for that long.
-    copy = LastKnown(min(process.data_dir.glob("last-known-*")))
-    steady, wall = copy.read().clock
-    copy.write({}, {"clock": (steady, wall - 28)}, whole=False)
     process.start()
 
     wait_for(fire.has_reached_everyone, timeout=60)
