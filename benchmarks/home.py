@@ -14,6 +14,7 @@ from pathlib import Path
 
 from app.demo.server import ServerProcess
 from app.demo.standin import wait_for
+from app.runtime.readings import REQUESTS_PER_S
 from benchmarks.bench import show
 
 NODES, EVERY_S, PACED_S, DAY_S = 8, 5, 50, 86_400
@@ -40,7 +41,7 @@ def reports(server):
         yield server.api.report(tokens[step % NODES], air)
 
 
-def cost_of_each(server, sending, readings, pause_s=0.0):
+def cost_of_each(server, sending, readings, pause_s=1.1 / (NODES * REQUESTS_PER_S)):
     before, began = used(server), time.monotonic()
     for sent, _ in enumerate(islice(sending, readings), 1):
         time.sleep(max(0.0, began + sent * pause_s - time.monotonic()))
