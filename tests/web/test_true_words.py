@@ -1,6 +1,5 @@
 """The pages and messages advise what suits the hazard, and offer and claim only what is so."""
 
-
 import pytest
 
 from app.messages import LANGUAGES, message, render
