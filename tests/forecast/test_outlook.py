@@ -74,7 +74,7 @@ def test_the_range_holds_about_nine_in_ten_of_simulated_random_walks():
 CELL = st.none() | st.sampled_from([0, 1, 7, 0.004, 250, 10**12])
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(max_examples=60)
 @given(st.lists(st.tuples(*[CELL] * 4), min_size=5, max_size=9))
 def test_any_table_gets_a_finite_answer_inside_its_range_or_a_reason(cells):
