@@ -72,7 +72,8 @@ def press(port, started):
         clients = [client(request, reads) for count, request, reads in loads() for _ in range(count)]
         started.set()
         with suppress(TimeoutError):
-            await asyncio.wait_for(asyncio.gather(*clients), LOAD_S)
+            async with asyncio.timeout(LOAD_S):
+                await asyncio.gather(*clients)
 
     asyncio.run(run())
 

@@ -1,11 +1,13 @@
 """Connects to the broker, and says why that failed without giving away its password."""
 
+import asyncio
 import logging
 import secrets
 import socket
 import ssl
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import aiomqtt
 from aiomqtt.exceptions import MqttConnectError
@@ -18,6 +20,8 @@ PATIENCE_S = 5.0
 MESSAGES_IN_A_TURN = 100
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 
+T = TypeVar("T")
+
 # The library's own log repeats what is raised, once for every attempt.
 _quiet = logging.getLogger("hearthwatch.mqtt.client")
 _quiet.setLevel(logging.CRITICAL)
@@ -25,6 +29,20 @@ _quiet.setLevel(logging.CRITICAL)
 
 class BadUrlError(ValueError):
     pass
+
+
+class _Client(aiomqtt.Client):
+    async def _wait_for(self, fut: Awaitable[T], timeout: float | None) -> T:  # noqa: ASYNC109
+        """Wait for the broker's answer, for at most `PATIENCE_S`.
+
+        The library uses `asyncio.wait_for`, which in Python 3.11 loses a cancellation that comes with the
+        answer. The task would live on, and keep the link from ever connecting again.
+        """
+        try:
+            async with asyncio.timeout(PATIENCE_S):
+                return await fut
+        except TimeoutError:
+            raise aiomqtt.MqttError("Operation timed out") from None
 
 
 def parse_url(text: str) -> URL:
@@ -72,7 +90,7 @@ def connect(
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
         return outcome
 
-    client = aiomqtt.Client(
+    client = _Client(
         url.host or "",
         url.port or 0,
         username=url.user,
@@ -81,7 +99,6 @@ def connect(
         clean_session=not persistent,
         tls_context=ssl.create_default_context() if url.scheme == "mqtts" else None,
         keepalive=KEEPALIVE_S,
-        timeout=PATIENCE_S,
         logger=_quiet,
         socket_options=[(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)],
     )

@@ -20,7 +20,7 @@ from app.devices import broker, home_assistant
 from app.devices.inbox import Inbox
 from app.devices.message import MqttMessage
 from app.runtime import replicas
-from app.runtime.service import Service
+from app.runtime.service import Service, stop_tasks
 
 PAUSE_S = 0.1
 """Between one round of chores and the next."""
@@ -56,9 +56,8 @@ class BrokerLink:
         await self._publish(topic, payload, False, qos=1)
 
     async def run(self) -> None:
-        task, self._lost_at = asyncio.current_task(), self._now()
-        # An error while disconnecting takes the place of the cancellation that caused it.
-        while task and not task.cancelling():
+        self._lost_at = self._now()
+        while True:
             try:
                 url = broker.parse_url(self._url)
                 await self._stay_connected(url)
@@ -122,7 +121,8 @@ class BrokerLink:
         async with broker.connect(url, receive) as client:
             await client.subscribe([(topic, 0) for topic in topics])
             with suppress(TimeoutError):
-                await asyncio.wait_for(done.wait(), RETAINED_WITHIN_S)
+                async with asyncio.timeout(RETAINED_WITHIN_S):
+                    await done.wait()
             await client.unsubscribe(topics)  # Its answer comes after a long list that is still on its way.
 
     async def _follow_nodes(self, client: aiomqtt.Client) -> None:
@@ -210,7 +210,5 @@ async def running(service: Service, url: str) -> AsyncIterator[None]:
         try:
             yield
         finally:
-            task.cancel()
-            with suppress(asyncio.CancelledError):
-                await task
+            await stop_tasks(task)
             await link.drain()

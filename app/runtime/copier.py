@@ -42,7 +42,8 @@ class Copier:
 
     async def close(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._write(), CLOSE_WITHIN_S)
+            async with asyncio.timeout(CLOSE_WITHIN_S):
+                await self._write()
         self._writing.shutdown(wait=False)
 
     async def _write(self) -> None:

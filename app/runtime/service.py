@@ -36,6 +36,7 @@ HEARTBEAT_EVERY_S = 60.0
 PREPARE_EVERY_S = 10.0
 PROBE_EVERY_S = 300.0
 PRUNE_EVERY_S = 3600.0
+CANCEL_EVERY_S = 1.0
 
 log = logging.getLogger("hearthwatch")
 
@@ -74,9 +75,7 @@ class Service:
         try:
             yield
         finally:
-            for loop in loops:
-                loop.cancel()
-            await asyncio.gather(*loops, return_exceptions=True)
+            await stop_tasks(*loops)
             await self.delivery_worker.close()
             with suppress(StorageError):
                 await self._share_clock()
@@ -170,6 +169,12 @@ class Service:
         if not self.store.database.is_sqlite:
             loops.append((RECOVER_EVERY_S, partial(replicas.listen, commit_loop, self.replica_id), 0))
         return loops
+
+
+async def stop_tasks(*tasks: asyncio.Task[None]) -> None:
+    """Cancel tasks until they have ended, since an error in cleaning up can take a cancellation's place."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=CANCEL_EVERY_S)
 
 
 async def _every(pause_s: float, work: Callable[[], Awaitable[None]], first_after_s: float) -> None:

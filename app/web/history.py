@@ -76,7 +76,8 @@ async def if_available(store: Store, read: Callable[[Connection, int], T], item_
     """Run a query, or give None if the database is slow or takes no writes, and so is out of date."""
     if not store.problem:
         with suppress(StorageError, TimeoutError):
-            return await asyncio.wait_for(store.read(read, item_id), PATIENCE_S)
+            async with asyncio.timeout(PATIENCE_S):
+                return await store.read(read, item_id)
     return None
 
 

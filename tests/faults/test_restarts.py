@@ -1,5 +1,6 @@
 """The server starts, sounds and remembers, whatever has become of its database."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import pytest
 
 from app.demo.standin import wait_for
+from app.runtime.service import Service
 from app.storage.claim import Claim, InUseError
 from app.storage.database import Database, StorageError
 from tests.api.test_models import variant
@@ -256,3 +258,19 @@ def test_only_the_owner_can_read_the_files_in_an_open_folder(start_server, siren
     (folder / "hearthwatch.db").chmod(0o644)
     server.restart()
     assert [file.name for file in folder.iterdir() if file.stat().st_mode & 0o077] == []
+
+
+def test_a_loop_that_survives_its_cancellation_does_not_keep_the_server_up(start_server, monkeypatch):
+    cancelled = []
+
+    async def fail_in_cleaning_up(_):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            cancelled.append(True)
+            if len(cancelled) == 1:
+                raise ConnectionError
+
+    monkeypatch.setattr(Service, "_recover", fail_in_cleaning_up)
+    start_server().stop()
+    assert len(cancelled) == 2

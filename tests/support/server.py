@@ -74,7 +74,8 @@ class Server:
     def stop(self):
         self.api.close()
         self._uvicorn.should_exit = True
-        self._thread.join()
+        self._thread.join(60)
+        assert not self._thread.is_alive(), "the server does not stop"
 
     def restart(self):
         self.stop()

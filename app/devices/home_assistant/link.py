@@ -15,7 +15,7 @@ from app.devices.home_assistant.entities import Entity, apply_event, own_entitie
 from app.domain.node import Node
 from app.messages import Text, message
 from app.runtime.commands import CallFunction, Command
-from app.runtime.service import LAST_MESSAGE_BYTES, Service
+from app.runtime.service import LAST_MESSAGE_BYTES, Service, stop_tasks
 from app.storage.setup import NotFoundError
 
 TICK_S = 0.5
@@ -190,6 +190,4 @@ async def following(service: Service) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        task.cancel()
-        with suppress(asyncio.CancelledError):
-            await task
+        await stop_tasks(task)
