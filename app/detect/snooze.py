@@ -9,6 +9,7 @@ from app.detect.detector import RANGE
 from app.detect.rules import Limit, has_much_co
 from app.detect.sensitivity import LEAST_HEATING, LEAST_SMOKE
 from app.detect.state import AlarmLatch, DetectorState
+from app.domain.sensors import DETECTORS, SENSORS
 from app.messages import message
 from ml.features.air import NEAR_TOP, Air
 from ml.features.kits import level
@@ -26,6 +27,8 @@ def withhold(
     `sounding` names those that had an alarm before this reading, which a snooze never ends.
     """
     latches = state.latches
+    if has_only_particles(state, at):
+        return latches
     if has_much_co(state) or _has_heat(state, air, at):
         # A model that has watched an hour of dust cannot be relied on to see the fire behind it.
         thick = {"smoke": level("smoke", air) >= LEAST_SMOKE, "pm25": level("particles", air) >= NEAR_TOP}
@@ -45,6 +48,17 @@ def withhold(
         if not latch.unconfirmed:
             del counted[name]
     return counted
+
+
+def has_only_particles(state: DetectorState, at: float) -> bool:
+    """Whether a snooze would leave nothing to show a fire, since few particle sensors reach their limit."""
+    working = {
+        name
+        for name, signal in state.air.signals.items()
+        if name in SENSORS and SENSORS[name].hazard in ("fire", "co")
+        if name in DETECTORS or state.on_change or signal.is_live(at)
+    }
+    return "pm25" in state.air.signals and working <= {"pm25"}
 
 
 def _has_heat(state: DetectorState, air: Air, at: float) -> bool:

@@ -3,6 +3,7 @@
 from math import ceil
 
 from app.clock import Moment
+from app.detect.snooze import has_only_particles
 from app.incidents.home import Home, RefusedError
 from app.messages import Text, message
 
@@ -19,11 +20,19 @@ def snooze(home: Home, node_id: int, minutes: float, who: Text, now: Moment) -> 
     if minutes:
         if home.incident and (room := home.incident.rooms.get(node_id)) and not room.cleared:
             raise RefusedError(message("refused-snooze-alarm", room=node.name))
+        if would_blind(home, node_id):
+            raise RefusedError(message("refused-snooze-blind", room=node.name))
         home.memory.snoozes[node_id] = now.monotonic + 60 * minutes
         home.record(now, "snoozed", message("event-snoozed", room=node.name, who=who, minutes=ceil(minutes)))
     elif home.memory.snoozes.pop(node_id, None) is not None:
         home.record(now, "snooze_ended", message("event-snooze-ended", room=node.name, who=who))
     home.wake_by(now.monotonic)  # So that the smoke which stands is judged again.
+
+
+def would_blind(home: Home, node_id: int) -> bool:
+    """Whether a snooze would leave a room with nothing that can show a fire."""
+    state = home.logs[node_id].state if node_id in home.logs else None
+    return state is not None and has_only_particles(state.detector, state.clock.at)
 
 
 def remaining(home: Home, node_id: int, now: Moment) -> float | None:

@@ -143,6 +143,7 @@ smoke-snoozed = Es gibt Rauch oder Staub, aber der Raum ist pausiert. Das allein
 smoke-despite-snooze = Zum Rauch kam Hitze oder Kohlenmonoxid. Dafür gilt die Pause nicht.
 answer-snoozed = { $room } ist für { $minutes } Minuten pausiert.
 refused-snooze-alarm = Nicht pausiert: In { $room } ist Alarm. Wenn es sicher nicht brennt, schalten Sie ihn stumm.
+refused-snooze-blind = Nicht pausiert: { $room } hat nur einen Partikelsensor, also würde sonst nichts einen Brand anzeigen. Ergänzen Sie ein Thermometer oder einen CO-Sensor.
 refused-snooze-not-room = Nur ein Raum lässt sich pausieren.
 refused-snooze-length = Eine Pause dauert höchstens { $minutes } Minuten.
 event-snoozed = { $room } wurde durch { $who } für { $minutes } Minuten pausiert.

@@ -138,6 +138,7 @@ smoke-snoozed = There is smoke or dust, and the room is snoozed, so that alone r
 smoke-despite-snooze = Smoke has come with heat or carbon monoxide, which a snooze does not cover.
 answer-snoozed = { $room } is snoozed for { $minutes } minutes.
 refused-snooze-alarm = Not snoozed: { $room } is in alarm. If you are sure that there is no fire, hush it.
+refused-snooze-blind = Not snoozed: { $room } has only a particle sensor, so nothing else would show a fire. Add a thermometer or a CO sensor.
 refused-snooze-not-room = Only a room can be snoozed.
 refused-snooze-length = A snooze lasts at most { $minutes } minutes.
 event-snoozed = { $room } was snoozed for { $minutes } minutes by { $who }.

@@ -143,6 +143,7 @@ smoke-snoozed = Hay humo o polvo, pero la habitación está en pausa, así que e
 smoke-despite-snooze = El humo viene con calor o monóxido de carbono, y eso no lo cubre la pausa.
 answer-snoozed = { $room } queda en pausa { $minutes } minutos.
 refused-snooze-alarm = No se ha pausado: { $room } está en alarma. Si sabe con certeza que no hay fuego, siléncielo.
+refused-snooze-blind = No se ha pausado: { $room } solo tiene un sensor de partículas, así que nada más detectaría un incendio. Añada un termómetro o un sensor de CO.
 refused-snooze-not-room = Solo se puede pausar una habitación.
 refused-snooze-length = Una pausa dura como mucho { $minutes } minutos.
 event-snoozed = { CAPITAL($who) } pausó { $room } durante { $minutes } minutos.

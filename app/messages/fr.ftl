@@ -143,6 +143,7 @@ smoke-snoozed = Il y a de la fumée ou de la poussière, mais la pièce est en p
 smoke-despite-snooze = La fumée s'accompagne de chaleur ou de monoxyde de carbone, ce que la pause ne couvre pas.
 answer-snoozed = { $room } est en pause pour { $minutes } minutes.
 refused-snooze-alarm = Pause refusée : { $room } est en alarme. Si vous avez la certitude qu'il n'y a pas de feu, faites-la taire.
+refused-snooze-blind = Pas de pause : { $room } n'a qu'un capteur de particules, donc rien d'autre ne signalerait un incendie. Ajoutez un thermomètre ou un capteur de CO.
 refused-snooze-not-room = Seule une pièce peut être mise en pause.
 refused-snooze-length = Une pause dure au plus { $minutes } minutes.
 event-snoozed = { CAPITAL($who) } a mis { $room } en pause pour { $minutes } minutes.

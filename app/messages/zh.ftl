@@ -142,6 +142,7 @@ smoke-snoozed = 有烟雾或粉尘，但该房间已暂缓，仅凭这一点不�
 smoke-despite-snooze = 烟雾伴有高温或一氧化碳，不在暂缓范围内。
 answer-snoozed = { $room }已暂缓{ $minutes }分钟。
 refused-snooze-alarm = 未暂缓：{ $room }正在报警。如确定没有火灾，请消音。
+refused-snooze-blind = 未暂缓：{ $room }只有颗粒物传感器，暂缓后将无法发现火情。请加装温度计或一氧化碳传感器。
 refused-snooze-not-room = 只有房间可以暂缓。
 refused-snooze-length = 暂缓最长{ $minutes }分钟。
 event-snoozed = { $who }已将{ $room }暂缓{ $minutes }分钟。

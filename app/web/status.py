@@ -158,7 +158,9 @@ def _room(home: Home, node: Node, now: Moment) -> RoomStatus:
     room = _readings(home, node, now)
     return replace(
         room,
-        can_snooze=node.kind == "room" and not room.values.keys().isdisjoint(("smoke", "pm25")),
+        can_snooze=not (
+            room.values.keys().isdisjoint(("smoke", "pm25")) or snooze.would_blind(home, node.id)
+        ),
         snoozed_until=snooze.ends_at(home, node.id, now),
         sends_raw="raw" in node.units.values(),
     )
