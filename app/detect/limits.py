@@ -35,10 +35,10 @@ COOL_MARGIN = 3.0
 HEAT_JUMP, NEAR_LIMIT = 10.0, 7.0
 POWER_ON_C = 85.0
 """What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
-DHT11_TOP_C = 50.0
-"""A DHT11 reads no higher, so it can never reach the limit."""
+THERMOMETER_TOPS = (50.0, 80.0, 85.0)
+"""Where the ranges of a DHT11, a DHT22 and a BME280 end, so that they never reach a higher limit."""
 CLIMBED, RESTED = 2.0, 0.02
-"""In °C: still this far above the slow average, and for about half a minute level with the fast one."""
+"""In °C: still this far above the slow average, and level with a faster one."""
 _WARMING = LEADS["heat"][1]
 
 CO_ALLOWED = ((30.0, 180 * 60.0), (50.0, 75 * 60.0), (100.0, 20 * 60.0), (300.0, 2 * 60.0))
@@ -152,12 +152,17 @@ class HeatLimit(Limit):
             latch.warning, latch.unconfirmed = self.say("near", signal.raw), rise >= HEAT_JUMP and lead > 0
 
     def is_clean(self, signal: Signal) -> bool:
-        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and signal.raw != DHT11_TOP_C
+        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and signal.raw not in THERMOMETER_TOPS
 
     def _is_pinned(self, signal: Signal) -> bool:
-        """Whether a climb has stopped dead at the top of a DHT11's range. A hot room may well pause there."""
-        at_top = signal.raw == signal.previous == DHT11_TOP_C and not self._hot_room
-        return at_top and signal.raw - signal.fast < RESTED and signal.raw - signal.slow >= CLIMBED
+        """Whether a climb has stopped dead at the top of a thermometer's range.
+
+        That takes about half a minute. A hot room may well pause for so long, and has about three.
+        """
+        raw = signal.raw
+        at_top = raw == signal.previous and raw in THERMOMETER_TOPS and raw < self.limit
+        recent = signal.medium if self._hot_room else signal.fast
+        return at_top and raw - recent < RESTED and raw - signal.slow >= CLIMBED
 
     def is_striking(self, latch: AlarmLatch, signal: Signal) -> bool:
         return latch.unconfirmed and signal.raw != POWER_ON_C

@@ -1,5 +1,7 @@
 """Snoozed rooms and hot rooms, on simulated air."""
 
+import math
+
 import pytest
 
 DUST = {"pm25": 1000, "temperature": 21, "humidity": 45, "co": 0.5}
@@ -91,6 +93,36 @@ def test_a_room_in_alarm_and_too_long_a_snooze_are_refused(home):
     assert snooze(home.kitchen, 241).status_code == 422
     home.kitchen.smoulders()
     assert snooze(home.kitchen, 60).status_code == 409 and home.siren.is_on
+
+
+def test_a_room_with_only_a_particle_sensor_cannot_be_snoozed(home):
+    shed = home.add_node("Shed")
+    breathe(shed, {"pm25": 10, "humidity": 45}, 60)
+    refusal = snooze(shed, 60)
+    assert refusal.status_code == 409 and "only a particle sensor" in refusal.text
+
+
+def test_a_snooze_stops_covering_particles_once_nothing_else_reports(home, workshop):
+    breathe(workshop, {"pm25": 10}, 780, every=30)
+    breathe(workshop, {"pm25": 1000}, 120)
+    assert home.siren.is_on
+
+
+@pytest.mark.parametrize("top", [50, 80, 85])
+def test_a_hot_room_whose_thermometer_ends_below_its_limit_alarms_at_that_end(home, top):
+    sauna = home.add_node("Sauna", heat_limit=115)
+    sauna.posts([{"time": at, "temperature": min(20 + at / 10, top)} for at in range(0, 10 * top + 100, 10)])
+    home.server.settle()
+    assert home.siren.is_on and "above what the sensor can measure" in home.incident["reason"]
+
+
+@pytest.mark.parametrize("setting", [50, 80, 85])
+@pytest.mark.parametrize("digits", [0, 1])
+def test_a_sauna_that_settles_at_a_thermometers_end_is_no_fire(home, setting, digits):
+    sauna = home.add_node("Sauna", heat_limit=115)
+    heats = {at: round(setting - (setting - 20) * math.exp(-at / 600), digits) for at in range(0, 7200, 10)}
+    sauna.posts([{"time": at, "temperature": heat} for at, heat in heats.items()])
+    assert not home.incidents
 
 
 def test_a_sauna_heats_in_peace_but_cannot_burn_unheard(home):
