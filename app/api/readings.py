@@ -162,7 +162,9 @@ class Judgement(BaseModel):
     stored: int = Field(description="How many were new; a resent reading is stored once", examples=[1])
     hazards: list[Hazard] = Field([], description="What a warning or an alarm is about", examples=[[]])
     faults: list[str] = Field([], description="Sensors whose value could not be used", examples=[[]])
-    problems: list[str] = Field([], description="Readings of an array that could not be used", examples=[[]])
+    problems: list[str] = Field(
+        [], description="Fields, or readings of an array, that could not be used", examples=[[]]
+    )
 
 
 _FIELDS = {

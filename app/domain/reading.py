@@ -20,6 +20,8 @@ class Reading:
     """The sensors whose value could not be used."""
     unreadable: tuple[str, ...] = ()
     """What was not understood, where the other `faults` said that they have failed."""
+    problems: tuple[str, ...] = ()
+    """For its sender, why some of that was not understood."""
     contradicted: tuple[str, ...] = ()
     """Those of the `faults` that the node's other values showed to be wrong."""
     answered: tuple[str, ...] = ()

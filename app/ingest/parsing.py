@@ -12,10 +12,13 @@ from app.domain.reading import Reading
 from app.domain.sensors import CONDITIONS, FLAGS, SENSORS, STATUS, Sensor
 from app.domain.units import RAW
 from app.ingest.calibration import convert
+from app.ingest.near_misses import LONGEST_NAME, names_an_alarm, sensor_like
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_READINGS = 5000
 MAX_PROBLEMS = 10
+MAX_UNKNOWN_FIELDS = 64
+"""So many are checked for near misses, in a message's last reading. Each new name takes a while."""
 YEAR_5000 = 9.5e10
 WHOLE_MESSAGE = "message"
 """Stands where a sensor's name would, for what is wrong with the node as a whole."""
@@ -54,7 +57,8 @@ def parse_body(body: bytes, node: Node) -> tuple[list[Reading], tuple[str, ...]]
     """
     sent = parse_json(body)
     if type(sent) is dict:
-        return [parse_reading(sent, node)], ()
+        reading = parse_reading(sent, node)
+        return [reading], reading.problems
     if type(sent) is not list or not sent:
         raise UnusableError(
             'body: send a reading such as {"smoke": 0.1}, or an array of them.', WHOLE_MESSAGE
@@ -67,17 +71,19 @@ def parse_body(body: bytes, node: Node) -> tuple[list[Reading], tuple[str, ...]]
         try:
             if type(item) is not dict:
                 raise UnusableError('a reading must be an object such as {"smoke": 0.1}.')
-            readings.append(parse_reading(item, node))
+            readings.append(parse_reading(item, node, is_last=item is sent[-1]))
         except UnusableError as error:
             problems.append(f"Reading {index}: {error}")
             unreadable.update(error.unreadable)
     if not readings:
         raise UnusableError(problems[0], *unreadable)
     readings[-1].unreadable += tuple(unreadable)
-    return readings, tuple(problems[:MAX_PROBLEMS])
+    return readings, (*readings[-1].problems, *problems)[:MAX_PROBLEMS]
 
 
-def parse_reading(sent: Mapping[str, Any], node: Node, may_be_empty: bool = False) -> Reading:
+def parse_reading(
+    sent: Mapping[str, Any], node: Node, may_be_empty: bool = False, is_last: bool = True
+) -> Reading:
     """Make a reading of named values. One with none is refused, unless it `may_be_empty`: a sign of life."""
     reading, ranges = Reading(), node.plain_ranges
     values, others = reading.values, []
@@ -89,12 +95,16 @@ def parse_reading(sent: Mapping[str, Any], node: Node, may_be_empty: bool = Fals
             reading.stamp = _stamp(value)
         else:
             others.append(name)
-    for name in others:
-        _parse_field(reading, node, name.lower(), sent[name])
+    if others:
+        unknown = [name for name in others if not _parse_field(reading, node, name.lower(), sent[name])]
+        for name in unknown[:MAX_UNKNOWN_FIELDS] if is_last else SENSORS.keys() & unknown:
+            _doubt_unknown(reading, node, name[:LONGEST_NAME], sent[name])
     if values or may_be_empty or not reading.status.keys().isdisjoint(("battery_low", *CONDITIONS)):
         return reading
     if not reading.faults:
-        raise UnusableError(f"a reading needs at least one of {', '.join(node.sensors)}.")
+        raise UnusableError(
+            f"a reading needs at least one of {', '.join(node.sensors)}.", *reading.unreadable
+        )
     if reading.unreadable == reading.faults:
         wanted = (
             "a number, or null for a failed sensor" if node.sensors[reading.faults[0]].units else "yes or no"
@@ -108,7 +118,8 @@ def yes_or_no(sent: object) -> float | None:
     return None if sent is None else _ANSWERS.get("_".join(str(sent)[:40].lower().split()))
 
 
-def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> None:
+def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> bool:
+    """Take in one field, and say whether it is known."""
     if sensor := node.sensors.get(name):
         _parse_sensor(reading, node, sensor, sent)
     elif name == "smoke" and node.smoke_is_particles:
@@ -116,14 +127,29 @@ def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> None:
         _parse_sensor(reading, node, SENSORS["smoke" if is_answer else "pm25"], sent)
     elif name == "time":
         reading.stamp = _stamp(sent)
-    elif name in SENSORS and yes_or_no(sent):
-        reading.unreadable += (WHOLE_MESSAGE,)  # A yes from a detector that this kind of node cannot have.
     elif name in CONDITIONS and sent is not None:
         reading.status = {**reading.status, name: float(yes_or_no(sent) != 0)}  # Any code is a yes.
     elif name in STATUS:
         value = yes_or_no(sent) if name in FLAGS else _number(sent)
         if value is not None and 0 <= value <= (100 if name == "battery" else YEAR_5000):
             reading.status = {**reading.status, name: value}
+    else:
+        return name in CONDITIONS
+    return True
+
+
+def _doubt_unknown(reading: Reading, node: Node, name: str, sent: object) -> None:
+    """Take an unknown field as not understood if it might tell of a danger that no known field covers."""
+    if name.lower() not in SENSORS and (like := sensor_like(name, node.kind)):
+        meant = "pm25" if like.name == "smoke" and node.smoke_is_particles else like.name
+        if reading.values.keys().isdisjoint((meant, like.detector)) and meant not in reading.unreadable:
+            reading.unreadable += (meant,)
+            reading.problems += (f"{name!r} is not a field. Did you mean {like.name!r}?",)
+            return
+    is_new = WHOLE_MESSAGE not in reading.unreadable
+    if is_new and yes_or_no(sent) and (name.lower() in SENSORS or names_an_alarm(name)):
+        reading.unreadable += (WHOLE_MESSAGE,)
+        reading.problems += (f"{name!r} says yes, but is not a field of this node.",)
 
 
 def _parse_sensor(reading: Reading, node: Node, sensor: Sensor, sent: object) -> None:

@@ -240,3 +240,39 @@ def test_a_warning_of_heat_does_not_use_up_the_warning_of_co(home):
     assert len(lodger.texts) == 1
     home.kitchen.reports(co=40, for_seconds=60)
     assert len(lodger.texts) == 2 and "arbon monoxide" in str(lodger.texts[1])
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        {"smok": 40},
+        {"smokeLevel": 0},
+        {"PM2.5": 900},
+        {"co_ppm": 400},
+        {"smoke_detectd": True},
+        {"flame": "detected"},
+        {"smoke": 0, "smoke_alarm": True},
+    ],
+)
+def test_a_field_that_was_meant_to_tell_of_danger_is_named_and_the_room_is_not_clear(home, field):
+    answer = home.add_node("Den").sends({"temperature": 21} | field)
+
+    assert answer["state"] == "unknown" and repr([*field][-1]) in answer["problems"][0]
+    assert home.owner.told("not understood")
+
+
+def test_a_mended_field_makes_the_room_clear(home):
+    assert states(home.add_node("Den"), {"co": 0, "smok": 0}, {"co": 0, "smoke": 0}) == ["unknown", "clear"]
+
+
+def test_a_message_of_nothing_but_a_misspelt_field_takes_clear_away(home):
+    home.kitchen.reports()
+
+    assert home.kitchen.posts({"smok": 40}).status_code == 422 and status(home.kitchen)["state"] == "unknown"
+
+
+def test_innocent_fields_are_ignored(home):
+    others = {"co2": 900, "pm10": 9, "heat_index": 22, "cpu_temp": 60, "gas_resistance": 5e4, "rssi": -70}
+    own = {"smoke_raw": 412, "temp_f": 70, "alarm": False, "heater": "on", "smoke_sensor_ok": True}
+
+    assert states(home.add_node("Den"), {"temperature": 21, "smoke": 0} | others | own) == ["clear"]
