@@ -26,7 +26,8 @@ SERVERS = {"start_server", "postgresql", "mosquitto", "twilio", "sirens"}
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if SERVERS.intersection(item.fixturenames):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        if SERVERS.intersection(item.fixturenames) or params.get("database_url") == "postgresql":
             item.add_marker("server")
     gc.freeze()  # Or every full collection would walk all the libraries that have been imported.
 
