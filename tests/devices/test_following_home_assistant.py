@@ -197,7 +197,7 @@ def test_a_replica_that_lags_repeats_and_undoes_nothing(home, hass):
     async def take(state):
         snapshot = Snapshot({WARMTH: Entity(WARMTH, state["s"], state["a"], state["lc"])}, {}, -1, True)
         node = service.homes.nodes[room.node.id]
-        await service.commit_loop.submit(TakeStates(service.commit_loop.detectors, node, snapshot))
+        await service.commit_loop.submit(TakeStates(service.commit_loop.detectors, node, snapshot, {}))
 
     for state in (*seen, hass.states[WARMTH]):
         home.server.run(take(state))

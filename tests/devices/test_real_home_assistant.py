@@ -68,11 +68,11 @@ def test_the_stand_in_says_what_the_real_one_says(hass):
         other.set("sensor.compared", "1", device_class="pm25")
         async with connect(Settings(**other.settings)) as connection:
             await connection.subscribe(["sensor.compared", "sensor.added"])
-            events = [await connection.next_event(10)]
+            events = [await connection.next_event()]
             other.set("sensor.compared", "2", device_class="pm25", unit_of_measurement="ppm")
             other.set("sensor.added", "3", device_class="pm25")
             other.remove("sensor.compared")
-            events += [await connection.next_event(10) for _ in range(3)]
+            events += [await connection.next_event() for _ in range(3)]
         events[1]["event"]["c"]["sensor.compared"]["+"]["a"].pop("device_class", None)
         return list(map(without_times, events))
 
@@ -132,3 +132,17 @@ def test_a_yes_that_began_during_its_restart_alarms(hass, mosquitto, home):
     hass.start()
     wait_for(lambda: home.siren.is_on, timeout=60)
     assert "Home Assistant is not connected" not in str(home.problems)
+
+
+@pytest.mark.parametrize(("afterwards", "state"), [("off", "clear"), ("unavailable", "alarm")])
+def test_its_history_tells_of_a_yes_that_came_and_went_unheard(hass, home, afterwards, state):
+    smoke = f"binary_sensor.later_{afterwards}"
+    hass.set(smoke, "off", device_class="smoke")
+    node = home.add_node("Loft", home_assistant={"entities": [smoke]})
+    wait_for(lambda: node.state == "clear")
+    home.server.stop()
+    for word in "on", afterwards:
+        hass.set(smoke, word, device_class="smoke")
+    home.server.start()
+    wait_for(lambda: home.owner.told("FIRE in Loft"), timeout=60)
+    assert node.state == state

@@ -2,12 +2,14 @@
 
 import asyncio
 import itertools
+from datetime import datetime
 
 from aiohttp import web
 
 from app.demo.standin import StandIn
 
 TOKEN = "long-lived-token"
+HISTORY = "history/history_during_period"
 
 
 class StandInHomeAssistant(StandIn):
@@ -15,6 +17,10 @@ class StandInHomeAssistant(StandIn):
         super().__init__()
         self.states, self.entries, self.devices, self.areas = {}, [], [], []
         self.up, self.times = True, itertools.count(1_700_000_000.5)
+        self.recorded = []
+        """Each state that its history holds, with the entity."""
+        self.asked, self.lacks, self.ignores = [], set(), set()
+        """The commands that it got, those that it does not know, and those that it never answers."""
         self._subscriptions = {}
 
     @property
@@ -25,6 +31,7 @@ class StandInHomeAssistant(StandIn):
         old = self.states.get(entity)
         diff = {"s": str(state), "c": "context", "lc": next(self.times)}
         self.states[entity] = diff | {"a": (old["a"] if old else {}) | attributes}
+        self.recorded.append((entity, {"s": diff["s"], "lu": diff["lc"]}))
         diff |= {"a": attributes} if attributes else {}
         event = {"c": {entity: {"+": diff}}} if old else {"a": {entity: self.states[entity]}}
         self._run(self._tell(entity, event))
@@ -74,7 +81,20 @@ class StandInHomeAssistant(StandIn):
             del self._subscriptions[socket]
         return socket
 
+    def _history(self, asked):
+        since, found = datetime.fromisoformat(asked["start_time"]).timestamp(), {}
+        for entity, row in list(self.recorded):
+            if entity in asked["entity_ids"] and row["lu"] > since:
+                found.setdefault(entity, []).append(row)
+        return found
+
     async def _answer(self, socket, asked):
+        self.asked.append(asked["type"])
+        if asked["type"] in self.lacks:
+            error = {"code": "unknown_command", "message": "Unknown command."}
+            await socket.send_json({"id": asked["id"], "type": "result", "success": False, "error": error})
+        if asked["type"] in self.lacks | self.ignores:
+            return
         result = {
             "get_states": [
                 {"entity_id": name, "state": each["s"], "attributes": each["a"]}
@@ -83,13 +103,14 @@ class StandInHomeAssistant(StandIn):
             "config/entity_registry/list": self.entries,
             "config/device_registry/list": self.devices,
             "config/area_registry/list": self.areas,
+            HISTORY: "start_time" in asked and self._history(asked),
             "subscribe_entities": None,
             "unsubscribe_events": None,
         }[asked["type"]]
         await socket.send_json({"id": asked["id"], "type": "result", "success": True, "result": result})
         if asked["type"] == "unsubscribe_events":
             del self._subscriptions[socket][asked["subscription"]]
-        elif asked["type"] == "subscribe_entities":
+        elif asked["type"] == "subscribe_entities" and "states" not in self.ignores:
             self._subscriptions[socket][asked["id"]] = set(asked["entity_ids"])
             states = {name: self.states[name] for name in asked["entity_ids"] if name in self.states}
             await socket.send_json({"id": asked["id"], "type": "event", "event": {"a": states}})

@@ -19,7 +19,7 @@ class RealHomeAssistant:
         self.executable, self.folder, self.port = executable, folder, free_port()
         self.url, self.token = f"http://127.0.0.1:{self.port}", None
         (folder / "configuration.yaml").write_text(
-            f"http:\n  server_host: 127.0.0.1\n  server_port: {self.port}\n"
+            f"history:\nhttp:\n  server_host: 127.0.0.1\n  server_port: {self.port}\n"
         )
 
     @property

@@ -5,6 +5,7 @@ change, a reading after a reconnection and another replica's copy all follow the
 """
 
 from collections import defaultdict
+from math import inf
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -44,12 +45,29 @@ class Snapshot(Struct, frozen=True):
     replica: int
     settled: bool
     """Home Assistant has had time to load its entities, so one that is missing is worth a notice."""
+    resumed: bool = False
+    """It is the first after a time in which this replica did not listen."""
+
+
+class Gap(Struct):
+    """A time in which a detector changed unheard. Its times are by Home Assistant's clock."""
+
+    since: float
+    said_yes: bool
+    """Its last word before then."""
+    looks: int = 0
+    missed_until: float | None = None
+    """When a yes that the history showed was ended by a no. Infinity if it never was."""
+
+
+Gaps = dict[tuple[int, str], Gap]
+"""By node and entity. Only the replica that first took the change has its gap."""
 
 
 class TakeStates(Command[None]):
-    def __init__(self, detectors: Detectors, node: Node, snapshot: Snapshot) -> None:
+    def __init__(self, detectors: Detectors, node: Node, snapshot: Snapshot, gaps: Gaps) -> None:
         self.home_id, self.node_id = node.home_id, node.id
-        self._detectors, self._node, self._snapshot = detectors, node, snapshot
+        self._detectors, self._node, self._snapshot, self._gaps = detectors, node, snapshot, gaps
 
     def apply(self, home: Home, now: Moment) -> None:
         node, snapshot = home.nodes.get(self._node.id), self._snapshot
@@ -57,9 +75,12 @@ class TakeStates(Command[None]):
             return
         state = log_of(home, node.id).edit()
         state.mqtt = state.mqtt or Hearing()
+        before = _last_words(state.mqtt, now) if snapshot.resumed else {}
         changed = _note_changes(state.mqtt, snapshot, now)
         if changed is None:
             return
+        for name in changed & before.keys():
+            self._gaps.setdefault((node.id, name), before[name])
         problem = next(iter(snapshot.unusable.values()), None)
         if problem or home.memory.troubles:
             troubles.update(home, troubles.key("node", node.id, "home_assistant"), None, now)
@@ -72,11 +93,33 @@ class TakeStates(Command[None]):
             or now.monotonic - heard_at >= min(SIGN_OF_LIFE_S, supervision.offline_after(node, state) / 3)
             or troubles.current(home, troubles.key("node", node.id, "offline"))
         ):
-            TakeReadings(self._detectors, node, [_reading(node, state, snapshot, changed)]).apply(home, now)
-            if node.reports_on_change:
-                # The gaps between changes are no pace by which to call it late, or to put off a trouble.
-                log_of(home, node.id).edit().clock.period = 0.0
-                home.wake_by(now.monotonic + supervision.OFFLINE_AFTER_S if state.health.faults else None)
+            self._judge(home, snapshot, changed, now)
+        for entity in snapshot.usable.values() if self._gaps else ():
+            gap = self._gaps.get((node.id, entity.id))
+            if gap and entity.state == "on":
+                del self._gaps[node.id, entity.id]
+            elif gap and gap.missed_until:
+                del self._gaps[node.id, entity.id]
+                self._replay(home, entity, gap.missed_until, now)
+
+    def _judge(self, home: Home, snapshot: Snapshot, changed: set[str], now: Moment) -> None:
+        node, state = home.nodes[self._node.id], log_of(home, self._node.id).edit()
+        TakeReadings(self._detectors, node, [_reading(node, state, snapshot, changed)]).apply(home, now)
+        if node.reports_on_change:
+            # The gaps between changes are no pace by which to call it late, or to put off a trouble.
+            log_of(home, node.id).edit().clock.period = 0.0
+            home.wake_by(now.monotonic + supervision.OFFLINE_AFTER_S if state.health.faults else None)
+
+    def _replay(self, home: Home, entity: Entity, ended_at: float, now: Moment) -> None:
+        """Judge a missed yes, its no if it had one, and the present state again."""
+        was_quiet = home.incident is None
+        for word in dict.fromkeys(("on", "off" if ended_at < inf else "on", entity.state)):
+            usable = self._snapshot.usable | {entity.id: replace(entity, state=word)}
+            self._judge(home, replace(self._snapshot, usable=usable), {entity.id}, now)
+        state = log_of(home, self._node.id).edit()
+        if was_quiet and state.state == "clear":  # As in a buffered upload, the time since then counts.
+            state.clear_for = max(0.0, now.wall - ended_at)
+            home.wake_by(now.monotonic)
 
 
 def note_lost(home: Home, now: Moment) -> None:
@@ -92,6 +135,14 @@ def note_lost(home: Home, now: Moment) -> None:
 def note_unfollowed(home: Home, node_id: int, now: Moment) -> None:
     for part in "home_assistant", "entity":
         troubles.update(home, troubles.key("node", node_id, part), None, now)
+
+
+def _last_words(hearing: Hearing, now: Moment) -> dict[str, Gap]:
+    return {
+        name: Gap(said.at or now.to_wall(hearing.arrivals[name][0]), said.yes)
+        for name, said in hearing.said.items()
+        if name.startswith("binary_sensor.")
+    }
 
 
 def _note_changes(hearing: Hearing, snapshot: Snapshot, now: Moment) -> set[str] | None:

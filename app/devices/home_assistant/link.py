@@ -12,6 +12,7 @@ from typing import Any
 from app.devices.home_assistant.commands import Snapshot, TakeStates, entities_of, note_lost, note_unfollowed
 from app.devices.home_assistant.connection import Connection, HomeAssistantError, TokenRefusedError, connect
 from app.devices.home_assistant.entities import Entity, apply_event, own_entities
+from app.devices.home_assistant.history import History
 from app.domain.node import Node
 from app.messages import Text, message
 from app.runtime.commands import CallFunction, Command
@@ -46,6 +47,7 @@ class HomeAssistantLink:
         self._reloaded = True
         service.commit_loop.cache.on_reload.append(self._note_reload)
         self._own: set[str] = set()
+        self.history = History(service, lambda name: self._entities.get(name), self._take)
         self._waiting: set[asyncio.Future[Any]] = set()
         self._working_at = self._told_at = self._connected_at = self._now()
 
@@ -90,7 +92,7 @@ class HomeAssistantLink:
                     self._entities, has_states, taken_at = {}, True, self._now()
                     apply_event(self._entities, event["event"])
                     for node in nodes.values():
-                        self._take(node)
+                        self._take(node, resumed=True)
                 else:
                     self._take_event(event, has_states)
             if not to_retake and self._now() - taken_at >= RETAKE_EVERY_S:
@@ -125,7 +127,7 @@ class HomeAssistantLink:
             if has_states or self._entities.keys() >= set(entities_of(node)):
                 self._take(node)
 
-    def _take(self, node: Node) -> None:
+    def _take(self, node: Node, resumed: bool = False) -> None:
         usable: dict[str, Entity] = {}
         unusable: dict[str, Text] = {}
         states = {}
@@ -142,8 +144,8 @@ class HomeAssistantLink:
                 usable[name] = entity
         self._service.last_messages[node.id] = json.dumps(states).encode()[:LAST_MESSAGE_BYTES]
         settled = self._now() - self._connected_at >= TELL_HOUSEHOLDS_AFTER_S
-        snapshot = Snapshot(usable, unusable, self._replica, settled)
-        self._submit(TakeStates(self._commit_loop.detectors, node, snapshot))
+        snapshot = Snapshot(usable, unusable, self._replica, settled, resumed)
+        self._submit(TakeStates(self._commit_loop.detectors, node, snapshot, self.history.gaps))
 
     def _submit(self, command: Command[Any]) -> None:
         def finish(done: asyncio.Future[Any]) -> None:
@@ -186,8 +188,10 @@ class HomeAssistantLink:
 @asynccontextmanager
 async def following(service: Service) -> AsyncIterator[None]:
     """Follow Home Assistant, beside a service that is running."""
-    task = service.start_vital("Home Assistant link", HomeAssistantLink(service).run())
+    link = HomeAssistantLink(service)
+    listening = service.start_vital("Home Assistant link", link.run())
+    looking_back = service.start_vital("reader of Home Assistant's history", link.history.run())
     try:
         yield
     finally:
-        await stop_tasks(task)
+        await stop_tasks(listening, looking_back)
