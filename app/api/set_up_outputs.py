@@ -1,12 +1,11 @@
 """Holds a set-up file's sirens and actions to the API's rules on outputs."""
 
-from typing import Final
-
 import msgspec
 from sqlalchemy import Table
 
 from app.api.set_up_kinds import Path, Stored
 from app.api.set_up_plan import Fault, Planner
+from app.channels import identity
 from app.domain.delivery import Action, Siren
 from app.incidents import actions
 from app.incidents.home import Home, RefusedError
@@ -15,7 +14,6 @@ from app.storage import tables
 from app.storage.whole_setup import Edit, Row
 
 RECORDS: dict[Table, type[Siren]] = {tables.sirens: Siren, tables.actions: Action}
-ORDERS: Final = ("on", "off")
 
 
 def clashes(stored: Stored, planner: Planner) -> list[Fault]:
@@ -36,10 +34,10 @@ def clashes(stored: Stored, planner: Planner) -> list[Fault]:
         if edit.table in RECORDS and edit.values
     ]
     faults = []
-    nearby: dict[bytes, list[Home]] = {}  # By where their orders go, so that few pairs are compared.
+    nearby: dict[object, list[Home]] = {}  # By where their orders go, so that few pairs are compared.
     for number, (table, columns, home_name, path) in enumerate(outputs):
         output = _output(columns, number, RECORDS[table])
-        places = {msgspec.json.encode(output.command(order)[:-1], order="sorted") for order in ORDERS}
+        places = {identity.command(output, order).place for order in identity.ORDERS}
         if path:
             try:
                 actions.check_output((home for at in places for home in nearby.get(at, ())), output)

@@ -10,6 +10,7 @@ import aiohttp
 from standardwebhooks.webhooks import Webhook
 from yarl import URL
 
+from app.channels import identity
 from app.channels.addresses import guarded_socket
 from app.channels.channel import Channel, Publish, SendContext
 from app.channels.devices import Device, device_of
@@ -76,7 +77,7 @@ class SirenChannel(Channel):
         return None if all([await self._connects(URL(url)) for url in urls]) else NO_CONNECTION
 
     def _exchange(self, siren: Siren) -> Exchange:
-        login = (siren.output, siren.options.get("user"), siren.options.get("password"))
+        login = (identity.output(siren), siren.options.get("user"), siren.options.get("password"))
         if login not in self._exchanges:
             self._exchanges[login] = Exchange(self._session, siren)
         return self._exchanges[login]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from app.channels import identity
 from app.clock import Moment
 from app.domain.delivery import Action, Delivery, Purpose, Siren
 from app.incidents import outbox, troubles, wording
@@ -108,17 +109,19 @@ def check_output(homes: Iterable[Home], output: Siren) -> None:
     """Refuse a siren or an action whose output something else would switch the other way."""
     for home in homes:
         others = [*home.actions.values(), *(home.sirens.values() if isinstance(output, Action) else ())]
-        for other in filter(output.overlaps, others):
+        for other in (other for other in others if identity.overlap(output, other)):
             if not (isinstance(output, Action) and isinstance(other, Action)):
                 raise RefusedError(message("refused-siren-and-action", name=other.name, home=home.name))
-            if other.id != output.id and other.command(other.switch) != output.command(output.switch):
+            if other.id != output.id and len({identity.command(a, a.switch) for a in (other, output)}) > 1:
                 raise RefusedError(message("refused-opposite-action", name=other.name, home=home.name))
 
 
 def holders(homes: Iterable[Home], output: Siren) -> list[tuple[Home, Engagement]]:
     """The engaged actions, in any home, that need this output to stay as it is."""
     held = ((home, each) for home in homes for each in home.memory.engaged.values())
-    return [(home, each) for home, each in held if not each.resetting and each.action.overlaps(output)]
+    return [
+        (home, each) for home, each in held if not each.resetting and identity.overlap(each.action, output)
+    ]
 
 
 def order_again(home: Home, action_id: int, now: Moment) -> None:
@@ -160,7 +163,7 @@ def _follow_edits(home: Home, now: Moment) -> None:
             for order in outbox.action_orders(home, action_id):
                 order.device = action
                 home.save(order)
-            if home.incident and action.output != was.output:
+            if home.incident and not identity.same(action, was):
                 order_again(home, action_id, now)
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from app.channels import identity
 from app.channels.registry import CHANNELS, ChannelType, written_channels
 from app.channels.siren import ActionChannel, SirenChannel
 from app.clock import Moment
@@ -183,7 +184,7 @@ def _orders_for_output(home: Home, siren: Siren) -> list[Delivery]:
         order
         for order in home.deliveries.values()
         if order.siren
-        and (order.device.output == siren.output if order.device else order.target_id == siren.id)
+        and (identity.same(order.device, siren) if order.device else order.target_id == siren.id)
     ]
 
 

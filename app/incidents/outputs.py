@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from app.channels import identity
 from app.clock import Moment
 from app.domain.delivery import Siren
 from app.incidents import echoes
@@ -11,16 +12,16 @@ from app.incidents.home import Home
 def configured(home: Home, siren: Siren) -> Siren | None:
     """The home's present settings for this siren's output, or None if the home no longer lists it."""
     candidates = (home.sirens.get(siren.id), *home.sirens.values())
-    return next((other for other in candidates if other and other.output == siren.output), None)
+    return next((other for other in candidates if other and identity.same(other, siren)), None)
 
 
 def may_be_on(home: Home, siren: Siren) -> bool:
-    return any(other.output == siren.output for other in home.memory.may_be_on)
+    return any(identity.same(other, siren) for other in home.memory.may_be_on)
 
 
 def remember(home: Home, siren: Siren, on: bool) -> None:
     """Note that an "on" may have reached the output, or that it no longer needs an "off"."""
-    others = [other for other in home.memory.may_be_on if other.output != siren.output]
+    others = [other for other in home.memory.may_be_on if not identity.same(other, siren)]
     home.memory.may_be_on = [*others, siren] if on else others
     home.changes()
 

@@ -6,6 +6,7 @@ from typing import Literal
 from zlib import crc32
 from zoneinfo import ZoneInfo
 
+from app.channels import identity
 from app.clock import Moment
 from app.detect.rules import LONGEST_SELF_TEST
 from app.domain.delivery import Delivery
@@ -143,7 +144,7 @@ def _note_passed(home: Home, kind: Device, device_id: int, now: Moment) -> None:
 def _fingerprint(home: Home, kind: Device, device_id: int) -> int:
     """Sum up where a test went, so that a new phone number or relay does not count as tested."""
     if kind == "siren" and (siren := home.sirens.get(device_id)):
-        return crc32(repr(siren.output).encode())
+        return crc32(repr(identity.output(siren)).encode())
     if kind == "contact" and (contact := home.contacts.get(device_id)):
         return crc32(repr((contact.phone, contact.apprise_url)).encode())
     return 0
