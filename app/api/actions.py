@@ -32,6 +32,15 @@ ServiceName = Annotated[str, Field(max_length=200, pattern=r"^[a-z0-9_]+\.[a-z0-
 Hazards = Annotated[list[Hazard], Field(min_length=1, max_length=20)]
 OWN_COLUMNS = ("hazards", "switch", "auto_reset")
 CALLS = ("service", "data", "reset_service", "reset_data")
+DEFAULT_SWITCH: dict[str, Literal["on", "off"]] = {
+    "valve": "off",
+    **dict.fromkeys(("webhook", "lock", "light", "service", *RUN_ONCE), "on"),
+}
+"""By the kind of output. A relay has none, since only its wiring says which way shuts the gas."""
+SAY_WHICH_WAY = (
+    'say with `switch` whether an alarm turns it "on" (or opens it) or "off". '
+    "For a gas valve, give the one that shuts the gas"
+)
 MOST_DATA_BYTES = 10_000
 EXAMPLE: dict[str, Any] = {
     "name": "Gas valve",
@@ -47,7 +56,7 @@ class ActionChange(SirenSettings, json_schema_extra={"examples": [{"name": "Gas 
     hazards: Hazards | None = None
     switch: Literal["on", "off"] | None = Field(
         None,
-        description="What the alarm does. `on` opens or unlocks. Unless given, `on`, or `off` for a valve",
+        description="What the alarm does. `on` opens or unlocks. A relay, switch, cover or fan needs it",
     )
     auto_reset: bool = Field(False, description="Switch it back once clear air has ended the alarm")
     service: ServiceName | None = Field(None, description="A Home Assistant service for the alarm to call")
@@ -77,12 +86,12 @@ class NewAction(ActionChange, json_schema_extra={"examples": [EXAMPLE]}):
             raise ValueError(f"write the value in place of {HIDDEN}")
         if len(msgspec.json.encode(calls)) > MOST_DATA_BYTES:
             raise ValueError(f"`data` and `reset_data` may hold {MOST_DATA_BYTES:,} bytes together")
-        kind = domain(self.entity) if self.token and not self.service else ""
-        if self.switch == "off" and (self.service or kind in RUN_ONCE):
+        kind = _kind(dict(self))
+        if self.switch == "off" and kind in ("service", *RUN_ONCE):
             raise ValueError("a service, script or scene is only run, so leave `switch` out")
-        if self.switch is None and kind in ("cover", "fan"):
-            raise ValueError(f"say with `switch` whether the alarm turns this {kind} on (open) or off")
-        self.switch = self.switch or ("off" if kind == "valve" else "on")
+        self.switch = self.switch or DEFAULT_SWITCH.get(kind)
+        if self.switch is None:
+            raise ValueError(SAY_WHICH_WAY)
         self.hazards = [hazard for hazard in HAZARDS if hazard in self.hazards]
         return self
 
@@ -90,6 +99,13 @@ class NewAction(ActionChange, json_schema_extra={"examples": [EXAMPLE]}):
         columns = super().columns()
         own = {name: columns["options"].pop(name) for name in OWN_COLUMNS}
         return columns | own
+
+
+def _kind(settings: Mapping[str, Any]) -> str:
+    """Name what an action switches: a webhook, a relay, a service or a kind of Home Assistant entity."""
+    if settings.get("token"):
+        return "service" if settings.get("service") else domain(settings.get("entity"))
+    return "webhook" if settings["preset"] in ("webhook", "home_assistant") else "relay"
 
 
 def effect(columns: Mapping[Any, Any]) -> str:
@@ -167,6 +183,9 @@ async def change_action(service: Running, action_id: Id, body: ActionChange) -> 
         changed = NewAction.model_validate(kept | changes)
     except ValidationError as error:
         raise RequestValidationError([fault | {"loc": ("body",)} for fault in error.errors()]) from None
+    if "switch" not in changes and _kind(stored) != _kind(dict(changed)):  # It may mean the opposite there.
+        fault = {"type": "value_error", "loc": ("body", "switch"), "msg": SAY_WHICH_WAY}
+        raise RequestValidationError([fault])
     action = _checked(service, action_id, changed)
     held = await service.commit_loop.run(row["home_id"], lambda home, _: home.memory.engaged.get(action_id))
     if held and not held.resetting and held.action.meaning != action.meaning:
