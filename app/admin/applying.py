@@ -42,7 +42,10 @@ def apply_file(file: Path, client: Client, dry_run: bool, remove: bool) -> dict[
         faults.append((root.line_of(path), f"{key}: {fault['text']}" if key else fault["text"]))
     if faults:
         raise _refusal(file, faults)
-    return {"changes": outcome["changes"], "notes": outcome["notes"]}
+    changes, notes = outcome["changes"], outcome["notes"]
+    if sharing := {each["home"]: None for each in changes if each["kind"] == "siren" and each["effect"]}:
+        notes.append(f"Check that these homes are meant to share a siren: {', '.join(sharing)}.")
+    return {"changes": changes, "notes": notes}
 
 
 def _refusal(file: Path, faults: list[tuple[int, str]]) -> AdminError:

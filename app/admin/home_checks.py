@@ -11,6 +11,7 @@ from app.domain.delivery import Action, Contact, Siren
 from app.domain.node import Node
 from app.incidents import troubles, wording
 from app.incidents.home import Home
+from app.incidents.outputs import Sharing, shared_with
 from app.ingest.calibration import unzeroed
 from app.messages import render
 from app.runtime.self_checks import PROBES_AT_ONCE
@@ -24,6 +25,7 @@ async def check_homes(
     if not homes:
         return [Finding("FAIL", "Homes", "There is none yet. Run `hearthwatch setup`.")]
     sirens, slots = SirenChannel(settings), asyncio.Semaphore(PROBES_AT_ONCE)
+    sharing = Sharing(homes)
 
     async def check_output(home: Home, output: Siren) -> Finding:
         kind, works = ("action", "switches") if isinstance(output, Action) else ("siren", "sounds")
@@ -32,7 +34,12 @@ async def check_homes(
             problem = await sirens.check(output)
         if problem := problem or _known_fault(home, kind, output.id):
             return Finding("FAIL", subject, problem)
-        return Finding("ok", subject, f"No fault found. Only a test can show that it {works}.")
+        others = sharing.others(home.id, output)
+        shared = f"It is {shared_with(others)}. " if others else ""
+        if others and all(sharing.others(home.id, siren) for siren in home.sirens.values()):
+            advice = "This home has none of its own. Unless that is meant, correct its address."
+            return Finding("warn", subject, shared + advice)
+        return Finding("ok", subject, f"{shared}No fault found. Only a test can show that it {works}.")
 
     def check_node(home: Home, node: Node) -> list[Finding]:
         *others, last = _node(home, node, heard, settings)

@@ -11,6 +11,7 @@ from app.admin import qr_code
 from app.admin.address import is_loopback
 from app.admin.client import FoundServer
 from app.admin.plan import StoredPlan
+from app.incidents.outputs import shared_with
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 ROOM_TEMPERATURE = {"C": 21, "F": 70, "K": 294}
@@ -29,6 +30,8 @@ def summary(stored: StoredPlan, server: FoundServer | None, lan_url: HttpUrl | N
             yield from _node(item, url)
         elif kind == "siren" and item["preset"] == "webhook":
             yield f"  Its signing secret, shown only this once: {item['secret']}"
+        if others := item.get("shared_with"):
+            yield f"  It is {shared_with(others)}. Unless that is meant, correct its address."
     for kind, item in stored.existing:
         yield f"The {kind} {item['name']} is there already, and was left as it is."
     for name, value in stored.filled_in.items():

@@ -14,7 +14,7 @@ from app.api.fields import Name
 from app.api.paging import Page, Paging
 from app.api.records import DeliveryOut
 from app.api.siren_settings import SirenSettings, new_secret, without_secrets
-from app.api.sirens import SirenOut
+from app.api.sirens import OutputOut
 from app.channels.addresses import HIDDEN
 from app.channels.home_assistant import domain
 from app.channels.presets import SETTINGS
@@ -117,7 +117,7 @@ def effect(columns: Mapping[Any, Any]) -> str:
     return f"run for {hazards}" if action.runs_once else f"switched {action.switch.upper()} for {hazards}"
 
 
-class ActionOut(SirenOut):
+class ActionOut(OutputOut):
     hazards: list[Hazard]
     switch: Literal["on", "off"]
     effect: str = Field(description="What an alarm does to it", examples=["switched OFF for fire and gas"])

@@ -9,6 +9,7 @@ from app.channels import identity
 from app.domain.delivery import Action, Siren
 from app.incidents import actions
 from app.incidents.home import Home, RefusedError
+from app.incidents.outputs import Sharing, shared_with
 from app.messages import message
 from app.storage import tables
 from app.storage.whole_setup import Edit, Row
@@ -17,8 +18,12 @@ RECORDS: dict[Table, type[Siren]] = {tables.sirens: Siren, tables.actions: Actio
 
 
 def clashes(stored: Stored, planner: Planner) -> list[Fault]:
-    """Find each edited output that something else would switch the other way, once the file is applied."""
+    """Find each edited output that something else would switch the other way, once the file is applied.
+
+    It also gives each edited siren that other homes will have an `effect` that says so.
+    """
     names = {row["id"]: row["name"] for row in stored[tables.homes]}
+    names |= {edit.id: change.name for change, edit in planner.changes if edit.table is tables.homes}
     removed = {edit.id for _, edit in planner.changes if edit.remove and edit.table is tables.homes}
     edited = {(edit.table, edit.id) for _, edit in planner.changes}
     edited -= {(edit.table, edit.id) for change, edit in planner.changes if change.verb == "keep"}
@@ -33,7 +38,7 @@ def clashes(stored: Stored, planner: Planner) -> list[Fault]:
         for change, edit in planner.changes
         if edit.table in RECORDS and edit.values
     ]
-    faults = []
+    faults, homes = [], dict[str, Home]()
     nearby: dict[object, list[Home]] = {}  # By where their orders go, so that few pairs are compared.
     for number, (table, columns, home_name, path) in enumerate(outputs):
         output = _output(columns, number, RECORDS[table])
@@ -46,7 +51,17 @@ def clashes(stored: Stored, planner: Planner) -> list[Fault]:
         getattr(alone := Home(0, home_name), table.name)[number] = output
         for place in places:
             nearby.setdefault(place, []).append(alone)
+        homes.setdefault(home_name, Home(len(homes), home_name)).sirens |= alone.sirens
+    _note_shared(homes, planner)
     return faults
+
+
+def _note_shared(homes: dict[str, Home], planner: Planner) -> None:
+    sharing = Sharing(homes.values())
+    for change, edit in planner.changes:
+        if edit.table is tables.sirens and edit.values:
+            others = sharing.others(homes[change.home or ""].id, _output(edit.values, 0, Siren))
+            change.effect = shared_with(others) if others else None
 
 
 def check_change(home: Home, edit: Edit) -> None:

@@ -1,6 +1,7 @@
 """Indoor sirens."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -16,6 +17,7 @@ from app.channels.presets import FOR_ANY_PRESET, SETTINGS, Preset
 from app.domain.delivery import Siren
 from app.incidents import actions, routine
 from app.incidents.home import Home, RefusedError
+from app.incidents.outputs import Sharing
 from app.messages import message
 from app.runtime.service import Service
 from app.storage.setup import NotFoundError
@@ -25,7 +27,7 @@ from app.web.dependencies import Running
 router = admin_router("Sirens")
 
 
-class SirenOut(BaseModel, extra="allow"):
+class OutputOut(BaseModel, extra="allow"):
     """With the settings of its preset. Secrets are shown as `***`."""
 
     id: int = Field(examples=[1])
@@ -33,6 +35,13 @@ class SirenOut(BaseModel, extra="allow"):
     name: str = Field(examples=["Hall siren"])
     preset: Preset
     url: str | None = Field(examples=[EXAMPLE_URL])
+
+
+class SirenOut(OutputOut):
+    shared_with: list[str] = Field(
+        description="The other homes that have this same siren. Unless that is meant, correct its address",
+        examples=[[]],
+    )
 
 
 class SirenDetail(SirenOut):
@@ -45,21 +54,23 @@ class SirenWithSecret(SirenOut):
     )
 
 
-def _show(row: RowMapping) -> SirenOut:
-    return SirenOut(id=row["id"], home_id=row["home_id"], **without_secrets(_settings(row)))
+def _show(service: Service, row: RowMapping, sharing: Sharing | None = None) -> SirenOut:
+    siren = Siren(row["id"], row["name"], row["url"], "", row["preset"], row["options"])
+    others = (sharing or Sharing(service.homes.values())).others(row["home_id"], siren)
+    return SirenOut(id=siren.id, home_id=row["home_id"], shared_with=others, **without_secrets(_settings(row)))
 
 
 def _detail(service: Service, row: RowMapping) -> SirenDetail:
     tested = routine.last_tested(service.homes.get(row["home_id"]), "siren", row["id"])
-    return SirenDetail.model_validate(_show(row).model_dump() | {"last_tested_at": tested})
+    return SirenDetail.model_validate(_show(service, row).model_dump() | {"last_tested_at": tested})
 
 
 def _settings(row: RowMapping) -> dict[str, Any]:
     return {"name": row["name"], "preset": row["preset"], "url": row["url"] or None, **row["options"]}
 
 
-def _with_secret(row: RowMapping) -> SirenWithSecret:
-    return SirenWithSecret(**_show(row).model_dump(), secret=row["secret"])
+def _with_secret(service: Service, row: RowMapping) -> SirenWithSecret:
+    return SirenWithSecret(**_show(service, row).model_dump(), secret=row["secret"])
 
 
 def _check_output(service: Running, body: NewSiren) -> None:
@@ -84,12 +95,13 @@ async def add_siren(service: Running, home_id: Id, body: NewSiren) -> SirenWithS
     await _check_node(service, home_id, body.node_id)
     _check_output(service, body)
     values = {**body.columns(), "home_id": home_id, "secret": new_secret()}
-    return _with_secret(await editing.create(service, sirens, **values))
+    return _with_secret(service, await editing.create(service, sirens, **values))
 
 
 @router.get("/homes/{home_id}/sirens", summary="List a home's sirens")
-async def list_sirens(home_id: Id, pages: Paging) -> Page[SirenOut]:
-    return await pages.of(sirens, _show, owner=(homes, sirens.c.home_id, home_id))
+async def list_sirens(service: Running, home_id: Id, pages: Paging) -> Page[SirenOut]:
+    show = partial(_show, service, sharing=Sharing(service.homes.values()))
+    return await pages.of(sirens, show, owner=(homes, sirens.c.home_id, home_id))
 
 
 @router.get("/sirens/{siren_id}", summary="See a siren")
@@ -111,12 +123,12 @@ async def change_siren(service: Running, siren_id: Id, body: SirenChange) -> Sir
     except ValidationError as error:
         raise RequestValidationError([fault | {"loc": ("body",)} for fault in error.errors()]) from None
     _check_output(service, changed)
-    return _show(await editing.change(service, sirens, siren_id, **changed.columns()))
+    return _show(service, await editing.change(service, sirens, siren_id, **changed.columns()))
 
 
 @router.post("/sirens/{siren_id}/secret", summary="Replace a siren's signing secret")
 async def replace_secret(service: Running, siren_id: Id) -> SirenWithSecret:
-    return _with_secret(await editing.change(service, sirens, siren_id, secret=new_secret()))
+    return _with_secret(service, await editing.change(service, sirens, siren_id, secret=new_secret()))
 
 
 def check_removal(home: Home) -> None:

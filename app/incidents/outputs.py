@@ -8,6 +8,8 @@ from app.domain.delivery import Siren
 from app.incidents import echoes
 from app.incidents.home import Home
 
+MOST_NAMED = 3
+
 
 def configured(home: Home, siren: Siren) -> Siren | None:
     """The home's present settings for this siren's output, or None if the home no longer lists it."""
@@ -30,6 +32,30 @@ def wanted_on_by(homes: Iterable[Home], siren: Siren) -> list[Home]:
     """The homes whose alarm is sounding on this siren's output."""
     sounding = (home for home in homes if home.incident and home.incident.sirens_due is not None)
     return [h for h in sounding if (listed := configured(h, siren)) and not echoes.must_rest(h, listed)]
+
+
+class Sharing:
+    """Finds the homes that list one output as a siren. That may be meant, or may be a copied line."""
+
+    def __init__(self, homes: Iterable[Home]) -> None:
+        self._names: dict[object, dict[int, str]] = {}
+        for home in homes:
+            for siren in home.sirens.values():
+                self._names.setdefault(identity.output(siren), {})[home.id] = home.name
+
+    def others(self, home_id: int, siren: Siren) -> list[str]:
+        """Name the homes, besides this one, that list the siren's output."""
+        return [name for i, name in self._names.get(identity.output(siren), {}).items() if i != home_id]
+
+
+def shared_with(homes: list[str]) -> str:
+    """Word a siren's other homes for the admin.
+
+    >>> shared_with(["A", "B", "C", "D", "E"])
+    'shared with A, B, C and 2 more'
+    """
+    more = f" and {len(homes) - MOST_NAMED} more" if len(homes) > MOST_NAMED else ""
+    return f"shared with {', '.join(homes[:MOST_NAMED])}{more}"
 
 
 def repeat_on(home: Home, now: Moment) -> None:
