@@ -221,5 +221,5 @@ async def reset_action(service: Running, action_id: Id) -> Page[DeliveryOut]:
 @router.post("/actions/{action_id}/test", summary="Really switch one action", responses=REFUSED)
 async def test_action(service: Running, action_id: Id) -> Page[DeliveryOut]:
     """It then stays until it is reset or, with `auto_reset`, for 3 seconds."""
-    home_id = (await editing.get(service, tables.actions, action_id))["home_id"]
-    return await drills.outcome(service, home_id, lambda home, now: actions.test(home, action_id, now))
+    home_id, who = (await editing.get(service, tables.actions, action_id))["home_id"], message("who-admin")
+    return await drills.outcome(service, home_id, lambda home, now: actions.test(home, action_id, who, now))

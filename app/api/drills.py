@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from fastapi import Query
@@ -15,6 +16,7 @@ from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.incidents import drills
 from app.incidents.home import Home
+from app.messages import message
 from app.runtime.service import Service
 from app.storage.tables import contacts, deliveries, sirens
 from app.web.dependencies import Running
@@ -23,25 +25,26 @@ router = admin_router("Tests")
 
 WAIT_S, LOOK_EVERY_S = 11.0, 0.05
 Call = Annotated[bool, Query(description="Ring the phone as well as texting it")]
+_test = partial(drills.test, who=message("who-admin"))
 
 
 @router.post("/sirens/{siren_id}/test", summary="Sound one siren for 3 seconds", responses=REFUSED)
 async def test_siren(service: Running, siren_id: Id) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, sirens, siren_id))["home_id"]
-    return await outcome(service, home_id, lambda home, now: drills.test(home, [siren_id], [], False, now))
+    return await outcome(service, home_id, lambda home, now: _test(home, [siren_id], [], False, now))
 
 
 @router.post("/contacts/{contact_id}/test", summary="Send one contact a test text", responses=REFUSED)
 async def test_contact(service: Running, contact_id: Id, call: Call = False) -> Page[DeliveryOut]:
     home_id = (await editing.get(service, contacts, contact_id))["home_id"]
-    return await outcome(service, home_id, lambda home, now: drills.test(home, [], [contact_id], call, now))
+    return await outcome(service, home_id, lambda home, now: _test(home, [], [contact_id], call, now))
 
 
 @router.post("/homes/{home_id}/test", summary="Test every siren and contact of a home", responses=REFUSED)
 async def test_home(service: Running, home_id: Id, call: Call = False) -> Page[DeliveryOut]:
     """Answers with what came of each. `sent` means that it is not yet known to have arrived."""
     return await outcome(
-        service, home_id, lambda home, now: drills.test(home, home.sirens, home.contacts, call, now)
+        service, home_id, lambda home, now: _test(home, home.sirens, home.contacts, call, now)
     )
 
 

@@ -57,7 +57,9 @@ class SirenWithSecret(SirenOut):
 def _show(service: Service, row: RowMapping, sharing: Sharing | None = None) -> SirenOut:
     siren = Siren(row["id"], row["name"], row["url"], "", row["preset"], row["options"])
     others = (sharing or Sharing(service.homes.values())).others(row["home_id"], siren)
-    return SirenOut(id=siren.id, home_id=row["home_id"], shared_with=others, **without_secrets(_settings(row)))
+    return SirenOut(
+        id=siren.id, home_id=row["home_id"], shared_with=others, **without_secrets(_settings(row))
+    )
 
 
 def _detail(service: Service, row: RowMapping) -> SirenDetail:

@@ -67,7 +67,7 @@ def why_held(home: Home, action: Action) -> Text:
     return message("refused-action-gas") if _gas_reported(home) else ""
 
 
-def test(home: Home, action_id: int, now: Moment) -> list[Delivery]:
+def test(home: Home, action_id: int, who: Text, now: Moment) -> list[Delivery]:
     """Engage one action as an alarm would. It too stays until it is reset, unless it resets itself."""
     if home.incident:
         raise RefusedError(message("refused-test"))
@@ -76,7 +76,7 @@ def test(home: Home, action_id: int, now: Moment) -> list[Delivery]:
     if action_id in home.memory.engaged:
         raise RefusedError(message("refused-action-engaged", name=action.name))
     home.memory.engaged[action_id] = Engagement(action, None, action.auto_reset, told=True)
-    home.record(now, "action", message("event-action-test", name=action.name))
+    home.record(now, "action", message("event-action-test", name=action.name, who=who))
     return [_order(home, action, "test", message("test-notice", home=home.name), now)]
 
 

@@ -7,15 +7,15 @@ from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.incidents import outbox
 from app.incidents.home import Home, RefusedError
-from app.messages import message
+from app.messages import Text, message
 
 
 def test(
-    home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment
+    home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment, who: Text = ""
 ) -> list[Delivery]:
     if home.incident:
         raise RefusedError(message("refused-test"))
-    home.record(now, "test", message("event-test"))
+    home.record(now, "test", message("event-test-by", who=who) if who else message("event-test"))
     text = message("test-notice", home=home.name)
     sirens = [home.sirens[i] for i in siren_ids if i in home.sirens]
     contacts = [home.contacts[i] for i in contact_ids if i in home.contacts]

@@ -258,7 +258,7 @@ trouble-action-reset = { $name } hat beim Zurücksetzen nicht zurückgeschaltet
 trouble-action-offline = { $name } ist nicht erreichbar und würde bei einem Alarm nicht schalten
 trouble-action-check = { $name } besteht die Prüfung nicht und schaltet bei einem Alarm vielleicht nicht. { $why }
 event-action = Der Alarm schaltet { $name }.
-event-action-test = Ein Test schaltet { $name }.
+event-action-test = Ein Test durch { $who } schaltet { $name }.
 event-action-reset = Das Zurücksetzen von { $name } wurde durch { $who } ausgelöst.
 event-action-reset-itself = Das Zurücksetzen von { $name } wurde automatisch ausgelöst.
 event-action-left = { $name } wurde geändert oder entfernt und bleibt im jetzigen Zustand.
@@ -305,6 +305,7 @@ event-reply-opt-out = { $name } schrieb { $body }. Das sperrt alle weiteren SMS.
 event-reply-ignored = { $name } schrieb { $body }. Das ändert nichts.
 event-reply-ambiguous = { $name } schrieb { $body } und wurde gefragt, für welches Zuhause.
 event-test = Ein Test wurde von Hand gestartet.
+event-test-by = Ein Test wurde durch { $who } gestartet.
 event-recovery = Behoben: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Als Fehlalarm markiert

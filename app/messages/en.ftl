@@ -254,7 +254,7 @@ trouble-action-reset = { $name } did not switch back when it was reset
 trouble-action-offline = { $name } cannot be reached, so an alarm could not switch it
 trouble-action-check = { $name } fails its check, so an alarm may not switch it. { $why }
 event-action = The alarm is switching { $name }.
-event-action-test = A test is switching { $name }.
+event-action-test = A test by { $who } is switching { $name }.
 event-action-reset = A reset of { $name } was ordered by { $who }.
 event-action-reset-itself = A reset of { $name } was ordered automatically.
 event-action-left = { $name } was changed or removed, and is left as it is.
@@ -301,6 +301,7 @@ event-reply-opt-out = { $name } texted { $body }, which blocks every later text.
 event-reply-ignored = { $name } texted { $body }, which changes nothing.
 event-reply-ambiguous = { $name } texted { $body }, and was asked for which home.
 event-test = A test was started by hand.
+event-test-by = A test was started by { $who }.
 event-recovery = No longer so: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marked as a false alarm

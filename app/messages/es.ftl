@@ -258,7 +258,7 @@ trouble-action-reset = { $name } no volvió a su estado al rearmarse
 trouble-action-offline = { $name } no responde, así que no actuaría en una alarma
 trouble-action-check = { $name } no supera su control, así que puede no actuar en una alarma. { $why }
 event-action = La alarma está accionando { $name }.
-event-action-test = Una prueba está accionando { $name }.
+event-action-test = Una prueba iniciada por { $who } está accionando { $name }.
 event-action-reset = { CAPITAL($who) } ha ordenado rearmar { $name }.
 event-action-reset-itself = Se ha ordenado automáticamente rearmar { $name }.
 event-action-left = Se ha cambiado o eliminado { $name }, y se deja como está.
@@ -305,6 +305,7 @@ event-reply-opt-out = { $name } escribió { $body }, lo que bloquea todos los SM
 event-reply-ignored = { $name } escribió { $body }, lo que no cambia nada.
 event-reply-ambiguous = { $name } escribió { $body } y se le preguntó por qué vivienda era.
 event-test = Se inició una prueba a mano.
+event-test-by = { CAPITAL($who) } inició una prueba.
 event-recovery = Resuelto: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marcada como falsa alarma

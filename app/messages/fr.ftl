@@ -258,7 +258,7 @@ trouble-action-reset = { $name } n'a pas repris son état au réarmement
 trouble-action-offline = { $name } est injoignable et n'agirait pas en cas d'alarme
 trouble-action-check = { $name } échoue à sa vérification et pourrait ne pas agir en cas d'alarme. { $why }
 event-action = L'alarme actionne { $name }.
-event-action-test = Un test actionne { $name }.
+event-action-test = Un test lancé par { $who } actionne { $name }.
 event-action-reset = { CAPITAL($who) } a demandé de réarmer { $name }.
 event-action-reset-itself = Le réarmement de { $name } a été demandé automatiquement.
 event-action-left = { $name } a été modifié ou supprimé, et reste en l'état.
@@ -305,6 +305,7 @@ event-reply-opt-out = { $name } a écrit { $body }, ce qui bloque tous les SMS s
 event-reply-ignored = { $name } a écrit { $body }, ce qui ne change rien.
 event-reply-ambiguous = { $name } a écrit { $body } et doit préciser le logement.
 event-test = Un test a été lancé à la main.
+event-test-by = { CAPITAL($who) } a lancé un test.
 event-recovery = Résolu : { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marquée comme fausse alarme

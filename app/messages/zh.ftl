@@ -254,7 +254,7 @@ trouble-action-reset = { $name }复位时未恢复原状
 trouble-action-offline = 无法连接{ $name }，报警时将无法联动
 trouble-action-check = { $name }未通过检查，报警时可能无法联动。{ $why }
 event-action = 警报正在联动{ $name }。
-event-action-test = 测试正在联动{ $name }。
+event-action-test = { $who }发起的测试正在联动{ $name }。
 event-action-reset = { $who }已下令复位{ $name }。
 event-action-reset-itself = 已自动下令复位{ $name }。
 event-action-left = { $name }已被更改或移除，保持现状。
@@ -301,6 +301,7 @@ event-reply-opt-out = { $name }发来短信{ $body }，此后的短信都将被�
 event-reply-ignored = { $name }发来短信{ $body }，不起作用。
 event-reply-ambiguous = { $name }发来短信{ $body }，已询问是哪处住宅。
 event-test = 有人手动发起了测试。
+event-test-by = { $who }发起了测试。
 event-recovery = 以下问题已消除：{ $trouble }。
 event-marked = { $who }{ $was ->
     [false_alarm] 将其标记为误报
