@@ -152,6 +152,20 @@ class WholePath(RuleBasedStateMachine):
             self.send(room, [part], spell, after)
         self.confirmed.add((room, sensor))
 
+    @rule(room=picks, minutes=st.sampled_from([0, 1, 240]))
+    def snooze(self, room, minutes):
+        """It excuses nothing below, since each danger here is a fixed limit or a detector's yes."""
+        response = self.api.request(
+            "POST", f"{pick(self.rooms, room).path}/snooze", json={"minutes": minutes}
+        )
+        self.server.settle()
+        assert response.ok or (response.status_code == 409 and self.has_open_incident), response.text
+
+    @rule(room=picks, part=values("high"))
+    def danger_follows_a_snooze(self, room, part):
+        self.snooze(room, 60)
+        self.lasting_danger(room, part, str.lower)
+
     @rule(room=picks)
     def air_clears(self, room):
         self.clean_air(pick(self.rooms, room))
@@ -283,6 +297,8 @@ class WholePath(RuleBasedStateMachine):
 
     def teardown(self):
         self.outputs_recover()
+        for room in range(len(self.rooms)):  # The end of a snooze judges the smoke that stands.
+            self.snooze(room, 0)
         for _ in range(3):  # A danger that was still in doubt may open another.
             if self.has_open_incident:
                 self.home.admin("close")
