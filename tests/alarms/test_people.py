@@ -80,6 +80,19 @@ def test_an_unclear_reply_is_answered_once_in_a_while_and_for_one_home(public_ho
     assert len(home.owner.told("Reply ACK to stop the calls, or HUSH")) == 1 and home.siren.is_on
 
 
+@pytest.mark.parametrize(
+    ("danger", "can_hush"),
+    [({"smoke": 20}, True), ({"gas": True}, True), ({"co": 400}, True), ({"smoke": 8, "co": 12}, False)],
+)
+def test_an_unclear_reply_is_offered_no_hush_that_would_be_refused(home, danger, can_hush):
+    contact = home.add_contact("Flat 13", FLAT_13, can_hush=can_hush)
+    home.kitchen.reports(for_seconds=30, **danger)
+    contact.replies("what?")
+
+    [answer] = contact.told("not understood")
+    assert "Reply ACK" in answer and "HUSH" not in answer
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("action", ["ack", "hush"])
 def test_every_reply_word_is_read_however_it_is_typed(language, action):

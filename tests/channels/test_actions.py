@@ -174,6 +174,38 @@ def test_a_test_switches_one_action_and_leaves_it(home, valve, relays):
     assert (valve.orders, light.orders) == (["off"], ["on", "off"])
 
 
+@pytest.mark.parametrize("hazard", ["gas", "fire"])
+def test_a_relay_must_say_which_way_it_is_switched(home, relays, hazard):
+    entity = {"preset": "home_assistant", "url": relays.url, "token": "t"}
+    for settings in (
+        *({"preset": make, "url": relays.url} for make in ("shelly_gen1", "shelly_gen2", "tasmota")),
+        {"preset": "esphome", "url": relays.url, "entity": "light.gas"},
+        {"preset": "http", "url": relays.url, "on": {"body": "1"}, "off": {"body": "0"}},
+        {"preset": "mqtt", "topic": "gas"},
+        *(entity | {"entity": f"{kind}.gas"} for kind in ("switch", "input_boolean", "cover", "fan")),
+    ):
+        body = {"name": "Gas valve", "hazards": [hazard], **settings}
+        refusal = home.api.request("POST", f"{home.path}/actions", json=body)
+        assert refusal.status_code == 422 and "say with `switch`" in refusal.text
+
+
+def test_a_default_direction_is_not_carried_to_another_kind_of_output(home, relays):
+    hook = Action(home, relays, switch=None)
+    assert hook.ask("PATCH", url=relays.url) == 200
+    assert hook.ask("PATCH", preset="shelly_gen2") == 422
+    assert hook.ask("PATCH", preset="home_assistant", token="t", entity="light.hall", switch="on") == 200
+    assert hook.ask("PATCH", entity="light.stairs") == 200
+    assert hook.ask("PATCH", entity="valve.gas") == 422
+
+
+def test_the_timeline_says_who_ran_a_test(home, valve):
+    for path in (valve.path, home.siren.path):
+        home.api.post(f"{path}/test")
+
+    events = {event["detail"] for event in home.api.items(f"{home.path}/timeline")}
+    assert {"A test by an admin is switching Gas valve.", "A test was started by an admin."} <= events
+
+
 def test_an_output_cannot_be_pulled_two_ways(home, valve, relays, sirens):
     def add(kind, **body):
         return home.api.request("POST", f"{home.path}/{kind}", json={"name": "X", **body}).status_code

@@ -172,10 +172,33 @@ def test_a_dry_run_shows_values_but_no_secret(apply, running):
 
 def test_an_actions_direction_is_said(apply, running):
     valve = '{name: Valve, preset: shelly_gen2, url: "http://127.0.0.1:9", hazards: [gas, fire]}'
-    output = apply(f"homes: [{{name: Flat, actions: [{valve}]}}]").output
+    flat = f"homes: [{{name: Flat, actions: [{valve}]}}]"
+    assert "say with `switch`" in apply(flat).output
+    output = apply(flat.replace("hazards:", "switch: on, hazards:")).output
     assert "Added action Valve in Flat, which is switched ON for fire and gas" in output
     changed = running.api.call("PATCH", "/v1/actions/1", json={"switch": "off"})
     assert changed["effect"] == "switched OFF for fire and gas"
+
+
+def test_a_copied_siren_is_remarked_on(apply, hearthwatch, running, sirens):
+    stairs = f'{{name: Stairs, url: "{sirens.url}/stairs"}}'
+    flats = f"""\
+homes:
+- {{name: Flat 1, sirens: [{stairs}, {{name: Hall, url: "{sirens.url}/1"}}]}}
+- {{name: Flat 2, sirens: [{stairs}]}}
+"""
+    for output in (apply(flats, "--dry-run").output, apply(flats).output):
+        assert "siren Stairs in Flat 1, which is shared with Flat 2\n" in output
+        assert "siren Hall in Flat 1\n" in output
+        assert "Note: Check that these homes are meant to share a siren: Flat 1, Flat 2." in output
+    assert apply(flats).output == "Nothing to change.\n"
+
+    findings = json.loads(hearthwatch("doctor", "--json").stdout)["findings"]
+    shared = [(each["level"], each["subject"]) for each in findings if "shared with" in each["text"]]
+    assert shared == [("ok", "Flat 1, siren Stairs"), ("warn", "Flat 2, siren Stairs")]
+
+    flags = ("--home", "Flat 3", "--siren", "Hall", "--siren-url", f"{sirens.url}/1")
+    assert "It is shared with Flat 1." in hearthwatch("setup", *flags).output
 
 
 def test_many_homes_are_saved_exported_and_reported(apply, hearthwatch, running):
