@@ -1,6 +1,7 @@
 # An ESP32 with a PMS5003 (particles), a ZE07-CO, a DS18B20 (heat) and an SHT31 (humidity).
 esphome:
   name: living-room
+  min_version: 2026.9.0  # Before it, a DS18B20 that keeps restarting reads 85 °C, which is a fire.
 esp32:
   board: esp32dev
   framework: {type: esp-idf}
