@@ -169,6 +169,11 @@ def test_tasmota_is_found_with_its_particles_and_humidity():
     assert read(found["Den"].node, "den/tele/SENSOR", sent) == {"temperature": 20, "humidity": 40, "pm25": 8}
 
 
+def test_tasmota_spells_an_sps30s_particles_differently():
+    sent = {"SPS30": {"PM1_0": 5.5, "PM2_5": 8.5, "NCPM2_5": 40}}
+    assert read(mqtt("tasmota", "den"), "tele/den/SENSOR", sent) == {"pm25": 8.5}
+
+
 def test_the_worst_of_tasmotas_channels_is_judged():
     setup = mqtt("tasmota", "two") | {"kind": "circuit"}
     assert read(setup, "tele/two/SENSOR", {"ENERGY": {"Current": [0.2, 40]}}) == {"current": 40}

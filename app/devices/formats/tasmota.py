@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from app.devices.formats.base import Format, Role
@@ -14,6 +15,7 @@ from app.ingest.mapping import Rule
 from app.ingest.parsing import parse_json
 
 _METER = (Rule("voltage", "ENERGY.Voltage"), Rule("current", "ENERGY.Current"))
+_KEYS = {"temperature": ["Temperature"], "humidity": ["Humidity"], "pm25": ["PM2.5", "PM2_5"]}
 # Not every `Temperature`: a chip or a relay gives its own, which passes 57 °C on an ordinary day.
 _AIR_THERMOMETER = re.compile(r"DS18|DHT|AM2|SI70|SHT|AHT|HTU|HDC|BM[EP]|SCD|MCP98|LM75|SEN5")
 
@@ -59,8 +61,8 @@ class Tasmota(Format):
 
 def _room_rules(chips: Mapping[str, Any]) -> Iterator[Rule]:
     """Take the first chip of each kind. A second one may be on a hot pipe."""
-    for field, key in (("temperature", "Temperature"), ("humidity", "Humidity"), ("pm25", "PM2.5")):
-        for chip, values in chips.items():
+    for field, keys in _KEYS.items():
+        for (chip, values), key in product(chips.items(), keys):
             if (
                 isinstance(values, dict)
                 and key in values
