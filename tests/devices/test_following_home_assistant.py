@@ -275,3 +275,11 @@ def test_discovery_offers_alarms_and_sirens_by_area_and_no_oven(hass):
     assert (alarm.room, alarm.senses, alarm.hardware_id) == ("Den", ["smoke_detected"], "0x00158d0001020304")
     assert alarm.node == {"home_assistant": {"entities": [LEFT]}}
     assert (alarm.siren["entity"], alarm.siren["token"]) == ("siren.alarm", TOKEN)
+
+
+def test_a_subscription_that_brings_no_states_is_given_up(room, home, hass):
+    hass.ignores.add("states")
+    home.add_node("Loft", home_assistant={"entities": ["binary_sensor.loft"]})
+    wait_for(lambda: home.server.wait(15) or "Home Assistant cannot be reached" in str(home.problems))
+    hass.ignores.clear()
+    wait_for(lambda: home.server.wait(15) or room.node.state == "clear")

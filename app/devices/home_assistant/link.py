@@ -26,6 +26,7 @@ RETRY_TOKEN_AFTER_S = 60.0
 """Home Assistant notifies its owner of each refused sign-in."""
 TELL_HOUSEHOLDS_AFTER_S = 60.0
 """Long enough for most restarts."""
+STATES_WITHIN_S = 30.0
 RETAKE_EVERY_S = 30.0
 RETAKES_IN_A_TICK = 25
 """Or more, if that is too few to get round. All at once would hold up an alarm."""
@@ -74,7 +75,7 @@ class HomeAssistantLink:
             await asyncio.sleep(RECONNECT_AFTER_S if self._stalled.cause("home_assistant") else TICK_S)
 
     async def _follow(self, connection: Connection) -> None:
-        self._connected_at = taken_at = self._now()
+        self._connected_at = subscribed_at = taken_at = self._now()
         followed: dict[int, Node] = {}
         subscription, has_states = None, False
         to_retake: list[int] = []
@@ -82,7 +83,7 @@ class HomeAssistantLink:
             if nodes != followed:
                 old, followed = subscription, nodes
                 subscription = await connection.subscribe(sorted(self._followers))
-                has_states = False
+                has_states, subscribed_at = False, self._now()
                 if old:
                     await connection.call("unsubscribe_events", subscription=old)
             until = taken_at + RETAKE_EVERY_S if has_states and not to_retake else inf
@@ -103,6 +104,8 @@ class HomeAssistantLink:
                     self._take(nodes[node_id])
                 del to_retake[:share]
                 self._note_working()
+            elif self._now() - subscribed_at > STATES_WITHIN_S:
+                raise TimeoutError("it sent no states")
             if len(self._waiting) > MOST_WAITING:
                 await asyncio.wait(self._waiting)
 
