@@ -4,13 +4,15 @@ from app import messages
 from app.clock import Moment
 from app.devices import news
 from app.devices.formats import FORMATS
-from app.devices.formats.base import Role, is_online
+from app.devices.formats.base import GO_BETWEENS, Role, is_online
 from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
 from app.incidents import supervision, troubles
 from app.incidents.home import Home
+from app.ingest.health import label
 from app.ingest.heard import Hearing
+from app.ingest.parsing import WHOLE_MESSAGE
 from app.ingest.state import NodeState
 from app.runtime.cache import log_of
 from app.runtime.commands import Command
@@ -49,7 +51,8 @@ class TakeMessage(Command[None]):
         if news.note_judged(state, hearing, message, take.readings) and not message.retained:
             self._to_replay.add(message.topic)
         if home.memory.troubles and not message.retained:
-            troubles.update(home, troubles.key("node", node.id, "bridge"), None, now)
+            for role in GO_BETWEENS:
+                troubles.update(home, troubles.key("node", node.id, role), None, now)
             note_broker(home, None, now)
 
 
@@ -65,10 +68,12 @@ class NotePresence(Command[None]):
         state, hearing = _open(home, node)
         if online is None or not (message.retained or message.is_first(hearing.recent)):
             return
-        if self._role == "bridge":
-            hearing.bridge_started_at = message.at if online else None
-            text = None if online else messages.message("trouble-bridge", node=node.name)
-            troubles.update(home, troubles.key("node", node.id, "bridge"), text, now)
+        if self._role in GO_BETWEENS:
+            text = messages.message("fault-offline", sensor=label(WHOLE_MESSAGE, node.name))
+            if self._role == "bridge":
+                hearing.bridge_started_at = message.at if online else None
+                text = messages.message("trouble-bridge", node=node.name)
+            troubles.update(home, troubles.key("node", node.id, self._role), None if online else text, now)
             return
         heard_at = state.clock.heard_at
         if online and not hearing.gone:

@@ -9,11 +9,12 @@ import msgspec
 
 from app.devices import formats, news
 from app.devices.commands import NotePresence, TakeMessage, broker_troubles, note_broker
-from app.devices.formats.base import Role
+from app.devices.formats.base import Role, is_online
 from app.devices.message import MqttMessage
 from app.devices.source import Source
 from app.domain.node import Node
 from app.domain.reading import Reading
+from app.incidents import supervision
 from app.ingest.parsing import MAX_READINGS, UnusableError
 from app.runtime.commands import CallFunction, Command
 from app.runtime.readings import NoteUnusable, TakeReadings, UnknownTokenError
@@ -50,6 +51,8 @@ class Inbox:
         self._last_messages = service.last_messages
         self._feeds: dict[int, Feed] = {}
         self._descriptions: dict[str, bytes] = {}
+        self._gateways: dict[str, MqttMessage] = {}
+        """The best retained status under each filter. A gateway that was renamed leaves its will behind."""
         self.description_topics: set[str] = set()
         """Those that say what other topics' messages mean, and so must be heard first."""
         self.routes: dict[str, list[Feed]] = {}
@@ -95,6 +98,12 @@ class Inbox:
             feed.heard.clear()
 
     def take(self, message: MqttMessage) -> None:
+        if "+" in message.topic and message.retained:
+            if is_online(message.payload) or message.topic not in self._gateways:
+                self._gateways[message.topic] = message
+            self.has_chores.set()
+            return
+        self._gateways.pop(message.topic, None)
         for feed in self.routes.get(message.topic, ()):
             feed.node = self._homes.nodes.get(feed.node.id, feed.node)
             if feed.topics[message.topic] == "description":
@@ -123,6 +132,10 @@ class Inbox:
                 self._complain(feed, message, "They come too fast, so only the latest are judged.")
 
     def release_held(self) -> None:
+        while self._gateways:
+            topic, message = self._gateways.popitem()
+            for feed in self.routes.get(topic, ()):
+                self._submit_message(feed, message, [])
         for feed in self._feeds.values():
             if feed.held and feed.waiting < MAX_READINGS:
                 held, feed.held = feed.held, {}
@@ -135,6 +148,12 @@ class Inbox:
         for home_id, node_id in first_nodes.items():
             if home_id in self._homes and away != bool(broker_troubles(self._homes[home_id])):
                 self._submit(CallFunction(home_id, note_broker, node_id if away else None))
+
+    def note_refused(self, topic: str) -> None:
+        """Tell each household that has a node on a topic which the broker does not let us read."""
+        for feed in self.routes.get(topic, ()):
+            if feed.topics[topic] == "readings":
+                self._submit(CallFunction(feed.node.home_id, supervision.note_offline, feed.node))
 
     def _describe(self, feed: Feed) -> None:
         source = msgspec.convert(msgspec.structs.asdict(feed.source), Source)  # As it was set up.

@@ -17,6 +17,7 @@ from paho.mqtt.client import MQTTMessage
 from yarl import URL
 
 from app.devices import broker, home_assistant
+from app.devices.formats import zwave
 from app.devices.inbox import Inbox
 from app.devices.message import MqttMessage
 from app.runtime import replicas
@@ -103,7 +104,9 @@ class BrokerLink:
                     tasks.create_task(self._show_homes())
                     await anext(client.messages)  # Gives nothing, and raises when the connection is lost.
             finally:
-                self._client, self._lost_at = None, self._now()
+                self._client = None
+                if not self._stalled.cause("broker"):  # A connection that never came to work ends no outage.
+                    self._lost_at = self._now()
 
     async def _read_descriptions(self, url: URL) -> None:
         """Learn what devices' messages mean, on a connection that has none of them waiting."""
@@ -154,6 +157,7 @@ class BrokerLink:
             for topic, code in zip(some, codes, strict=True):
                 if getattr(code, "is_failure", False):
                     log.error("The MQTT broker does not let us read %s. Check its access list.", topic)
+                    self._inbox.note_refused(topic)
         if dropped:
             await client.unsubscribe(list(dropped))
 
@@ -168,7 +172,8 @@ class BrokerLink:
                 await asyncio.sleep(home_assistant.REFRESH_S)
 
     def _receive(self, sent: MQTTMessage) -> None:
-        topic = sent.topic
+        if (topic := sent.topic) not in self._inbox.routes:
+            topic = zwave.route_of(topic)
         since = self._since.get(topic, self._connected_at)
         message = MqttMessage(
             topic, bytes(sent.payload), bool(sent.retain), self._replica, since, self._now()

@@ -1,16 +1,21 @@
 import asyncio
 import shutil
+import signal
+import socketserver
 import subprocess
+import threading
 from contextlib import ExitStack
 
 import pytest
 
 from app.demo.server import ServerProcess, free_port
 from app.demo.standin import wait_for
+from app.devices import broker, link
 from app.devices.broker import check_broker
 from tests.faults.outages import postgresql_stopped, sqlite_locked
 from tests.support.household import Household
 from tests.support.mosquitto import Mosquitto
+from tests.support.radio import Radio
 
 
 def test_a_lost_broker_is_told_of_and_found_again(radio, home, mosquitto, caplog):
@@ -133,3 +138,64 @@ def test_tls_is_verified(mosquitto, tmp_path, monkeypatch):
         assert "SSL_CERT_FILE" in asyncio.run(check_broker(url))
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert asyncio.run(check_broker(url)) is None
+
+
+class Refusing(socketserver.BaseRequestHandler):
+    """A broker that lets anyone in, and then refuses each subscription or hangs up on it."""
+
+    def handle(self):
+        stream = self.request.makefile("rb")
+        while header := stream.read(2):
+            size = header[1] if header[1] < 128 else header[1] - 128 + 128 * stream.read(1)[0]
+            kind, body = header[0] >> 4, stream.read(size)
+            if kind == 1:
+                self.request.sendall(b"\x20\x02\0\0")
+            elif kind == 8 and self.server.hangs_up:
+                self.server.hung_up += 1
+                return
+            elif kind == 8:
+                codes, at = b"", 2
+                while at < size:
+                    codes, at = codes + b"\x80", at + 3 + int.from_bytes(body[at : at + 2])
+                self.request.sendall(bytes([0x90, 2 + len(codes)]) + body[:2] + codes)
+
+
+@pytest.fixture
+def refusing():
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Refusing) as running:
+        running.daemon_threads, running.hangs_up, running.hung_up = True, False, 0
+        running.url = f"mqtt://127.0.0.1:{running.server_address[1]}"
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
+        yield running
+        running.shutdown()
+
+
+def test_a_broker_that_keeps_hanging_up_is_told_of(refusing, start_server, sirens, monkeypatch):
+    monkeypatch.setattr(link, "RECONNECT_AFTER_S", 0.01)
+    refusing.hangs_up = True
+    home = Household(start_server(mqtt_url=refusing.url), sirens)
+    home.add_node("Attic", mqtt={"topic": "attic"})
+    for _ in range(3):
+        home.server.wait(25)
+        wait_for(lambda before=refusing.hung_up: refusing.hung_up > before + 1)
+    wait_for(lambda: home.owner.told("MQTT broker cannot be reached"))
+
+
+def test_a_node_whose_topic_we_may_not_read_is_told_of(refusing, start_server, sirens):
+    home = Household(start_server(mqtt_url=refusing.url), sirens)
+    home.add_node("Attic", mqtt={"topic": "attic"})
+    wait_for(lambda: home.owner.told("Attic node is offline"))
+
+
+@pytest.mark.slow
+def test_a_broker_that_falls_silent_without_hanging_up_is_noticed(
+    start_server, sirens, mosquitto, monkeypatch
+):
+    monkeypatch.setattr(broker, "KEEPALIVE_S", 1)
+    radio = Radio(Household(start_server(mqtt_url=mosquitto.url), sirens), mosquitto)
+    radio.add("Attic", "json", "attic")
+    mosquitto._process.send_signal(signal.SIGSTOP)
+    wait_for(lambda: "MQTT" in radio.home.api.request("GET", "/healthz").text, timeout=30)
+    mosquitto._process.send_signal(signal.SIGCONT)
+    mosquitto.publish("attic", {"smoke": True})
+    wait_for(lambda: radio.home.siren.is_on, timeout=30)

@@ -16,7 +16,9 @@ from app.ingest.heard import Hearing
 from app.ingest.parsing import WHOLE_MESSAGE, UnusableError, parse_json, parse_reading
 from app.ingest.state import NodeState
 
-Role = Literal["readings", "will", "bridge", "description"]
+Role = Literal["readings", "will", "bridge", "gateway", "driver", "description"]
+GO_BETWEENS: tuple[Role, ...] = ("bridge", "gateway", "driver")
+"""Whether Zigbee2MQTT, Z-Wave JS UI and its driver for the radio stick are running."""
 
 
 class Format:
@@ -60,8 +62,8 @@ def is_online(payload: bytes) -> bool | None:
     >>> is_online(b"Online"), is_online(b'{"state":"offline"}'), is_online(b"")
     (True, False, None)
     """
-    if payload in (b"true", b"false"):  # Shelly's
-        return payload == b"true"
+    if flag := re.match(rb'(?:\{.*"value": ?)?(true|false)\b', payload[:200]):  # Shelly's and Z-Wave JS UI's
+        return flag[1] == b"true"
     word = re.search(rb"\b(on|off)line\b", payload[:200].lower())
     return word[1] == b"on" if word else None
 

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from app.devices.formats import templates
 from app.devices.formats.mapped import EntityFormat, json_object, senses
-from app.devices.formats.zwave import NOTIFICATION_TOPIC, ZWave
+from app.devices.formats.zwave import NOTIFICATION_TOPIC, ZWave, hardware_id
 from app.devices.found import FoundDevice
 from app.devices.source import Source, check_topic
 from app.domain.sensors import DETECTORS, SENSORS
@@ -85,7 +87,7 @@ class Entities(EntityFormat):
             if not zwave:
                 yield from _offers(identity, entities)
             elif messages.keys().isdisjoint(zwave):  # Its gateway has an unusual prefix.
-                yield from ZWave().discover(zwave)
+                yield from (replace(d, hardware_id=hardware_id(identity)) for d in ZWave().discover(zwave))
 
 
 def _configs(topic: str, payload: bytes) -> Iterator[dict[str, Any]]:

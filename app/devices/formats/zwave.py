@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from app.devices.formats.base import Role
 from app.devices.formats.mapped import MappedFormat, json_object, senses
 from app.devices.found import FoundDevice
 from app.devices.source import Source
@@ -50,8 +51,27 @@ _NOTIFICATIONS = {
     "Power_Management/Battery_maintenance_status": [_when("battery_low", 10, 11, 17)],
 }
 _BATTERY = {"level": [Rule("battery", "value")], "isLow": [Rule("battery_low", "value")]}
-_STATUS = [Rule("fault", "status", yes=("Dead",), no=("Alive", "Awake", "Asleep", "Unknown"))]
+_STATUS = [Rule("fault", "value", yes=(False,), no=(True,))]
+"""False for a dead node, and true for one that is asleep or not yet known."""
+_ANY_GATEWAY = "/_CLIENTS/+/status"
+_GATEWAY_NAME = re.compile(r"/_CLIENTS/[^/]+/status$")
+_IDENTIFIER = re.compile(r"zwavejs2mqtt_0x([0-9a-f]+)_node(\d+)")
 NOTIFICATION_TOPIC = re.compile(r"(.+)/(?:113/|notification/endpoint_)(\d+)/([^/]+/[^/]+)")
+
+
+def route_of(topic: str) -> str:
+    """Give the filter by which a gateway's status is followed, since a node's topic does not name it."""
+    return _GATEWAY_NAME.sub(_ANY_GATEWAY, topic)
+
+
+def hardware_id(announced: str) -> str:
+    """Find the gateway's identifier of a device, and give it as Home Assistant's Z-Wave integration does.
+
+    >>> hardware_id("zwavejs2mqtt_0xc16d02a3_node5")
+    '3245146787-5'
+    """
+    found = _IDENTIFIER.search(announced)
+    return f"{int(found[1], 16)}-{found[2]}" if found else ""
 
 
 class ZWave(MappedFormat):
@@ -59,8 +79,7 @@ class ZWave(MappedFormat):
 
     def rules(self, source: Source) -> dict[str, list[Rule]]:
         """Follow both layouts that the gateway can be set to: ValueID topics and named topics."""
-        value = NOTIFICATION_TOPIC.fullmatch(source.topic)
-        base, endpoint = (value[1], value[2]) if value else (source.topic, "0")
+        base, endpoint = _split(source.topic)
         rules: dict[str, list[Rule]] = {f"{base}/status": _STATUS, f"{base}/lastActive": []}
         for command_class, values in {
             f"113/{endpoint}": _NOTIFICATIONS,
@@ -75,6 +94,14 @@ class ZWave(MappedFormat):
                 rules[topic] = [*rules.get(topic, ()), Rule(name, "value")]
         return rules
 
+    def topics(self, source: Source) -> dict[str, Role]:
+        """Look for the gateway above each level, since its prefix and a location can both have several."""
+        roles: dict[str, Role] = {}
+        prefix = _split(source.topic)[0]
+        while prefix := prefix.rpartition("/")[0]:
+            roles |= {prefix + _ANY_GATEWAY: "gateway", f"{prefix}/driver/status": "driver"}
+        return roles | super().topics(source)
+
     def decode(self, payload: bytes, rules: list[Rule]) -> Any:
         """Take a bare value as the object that holds it. Null is a value that was never reported."""
         sent = super().decode(payload, [Rule("")])
@@ -88,6 +115,11 @@ class ZWave(MappedFormat):
                 for rule in _NOTIFICATIONS.get(value[3], ()):
                     if rule.field in DETECTORS:
                         alarms.setdefault((value[1], value[2]), {})[rule.field] = topic
+        announced = {
+            value[1]: hardware_id(str(config.get("device")))
+            for config in (json_object(sent) for topic, sent in messages.items() if topic.endswith("/config"))
+            if (value := NOTIFICATION_TOPIC.fullmatch(str(config.get("state_topic"))))
+        }
         for (base, endpoint), fields in alarms.items():
             info, levels = json_object(messages.get(f"{base}/nodeinfo", b"")), base.split("/")
             yield FoundDevice(
@@ -99,4 +131,11 @@ class ZWave(MappedFormat):
                 node={
                     "mqtt": {"format": "zwave", "topic": base if endpoint == "0" else min(fields.values())}
                 },
+                hardware_id=announced.get(base, ""),
             )
+
+
+def _split(topic: str) -> tuple[str, str]:
+    """Give the device's topic and the endpoint."""
+    value = NOTIFICATION_TOPIC.fullmatch(topic)
+    return (value[1], value[2]) if value else (topic, "0")

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
+from app.devices.formats import zwave
 from app.devices.found import FoundDevice
 from app.devices.home_assistant.connection import connect
 from app.devices.home_assistant.entities import Entity, own_entities
@@ -91,9 +92,13 @@ def _name(entity: Entity) -> str:
 
 
 def _hardware_id(device: dict[str, Any]) -> str:
-    """Give its IEEE address as Zigbee2MQTT writes it, or else its MAC address."""
+    """Give its IEEE address as Zigbee2MQTT writes it, its Z-Wave network and node, or its MAC address."""
     pairs = [*device.get("identifiers", ()), *device.get("connections", ())]
     for pair in pairs:
         if address := _IEEE_ADDRESS.fullmatch(str(pair[-1]).lower()):
             return "0x" + (address[1] or address[2].replace(":", ""))
+        if pair[0] == "zwave_js" and re.fullmatch(r"\d+-\d+", str(pair[-1])):
+            return str(pair[-1])
+        if announced := zwave.hardware_id(str(pair[-1])):
+            return announced
     return next((str(pair[-1]).replace(":", "").lower() for pair in pairs if pair[0] == "mac"), "")
