@@ -146,3 +146,13 @@ def test_its_history_tells_of_a_yes_that_came_and_went_unheard(hass, home, after
     home.server.start()
     wait_for(lambda: home.owner.told("FIRE in Loft"), timeout=60)
     assert node.state == state
+
+
+def test_its_button_snoozes_a_room(hass, home):
+    kitchen, snooze = (
+        hass.entity(f"hearthwatch_{home.id}_{k}_{home.kitchen.id}") for k in ("node", "snooze")
+    )
+    home.kitchen.reports(for_seconds=15)
+    wait_for(lambda: hass.state(kitchen) == "clear", timeout=20)
+    hass.rest("POST", "services/button/press", entity_id=snooze)
+    wait_for(lambda: hass.rest("GET", f"states/{kitchen}")["attributes"].get("snoozed_until"), timeout=20)
