@@ -1,7 +1,6 @@
 # An ESP32 with a PMS5003 (particles), a ZE07-CO, a DS18B20 (heat) and an SHT31 (humidity).
 esphome:
   name: living-room
-  min_version: 2026.9.0  # Before it, a DS18B20 that keeps restarting reads 85 °C, which is a fire.
 esp32:
   board: esp32dev
   framework: {type: esp-idf}
@@ -23,7 +22,7 @@ sensor:
   - platform: dallas_temp
     id: heat
     update_interval: 2s  # The default of 60 s is too slow for a fire.
-    filters: [timeout: 15s]
+    filters: [filter_out: 85.0, timeout: 15s]  # It reads exactly 85 °C whenever it restarts.
   - platform: pmsx003
     type: PMSX003
     uart_id: particles_uart
