@@ -15,6 +15,7 @@ from app.incidents.home import Home
 from app.messages import message, render
 from app.runtime import metrics, repeats, self_checks
 from app.runtime.commit_loop import CommitLoop
+from app.runtime.handover import Handover
 from app.runtime.merging import NoticeMerger
 from app.settings import Settings
 from app.storage.database import StorageError
@@ -35,6 +36,7 @@ class DeliveryWorker:
         self.twilio = cast(SmsChannel, self.channels[SmsChannel.name]).twilio
         self.publish = publish
         self._merger = NoticeMerger(commit_loop)
+        self._handover = Handover(commit_loop, bool(self.twilio), bool(publish))
         self._twilio_check_due = 0.0
         render(message("list", first="", last=""))  # Loads Fluent, so that an alarm does not have to.
 
@@ -45,6 +47,7 @@ class DeliveryWorker:
 
     async def prepare(self) -> None:
         """Get the channels ready before an alarm needs them, and find out if Twilio would refuse one."""
+        await self._handover.announce()
         homes = self._commit_loop.homes.values()
         contacts = [contact for home in homes for contact in home.contacts.values()]
         for channel in self.channels.values():
@@ -68,6 +71,8 @@ class DeliveryWorker:
 
     async def _carry(self, home: Home, delivery: Delivery) -> None:
         with suppress(NotFoundError, StorageError):
+            if await self._handover.leaves(home, delivery):
+                return
             if delivery.status == "sending":
                 if await self._merger.holds(home, delivery):
                     return

@@ -31,6 +31,7 @@ def _upsert(table: Table, *changing: str, where: str = "true") -> TextClause:
 _PUT_INCIDENT = _upsert(tables.incidents, "closed_at", "state")
 _PUT_DELIVERY = _upsert(tables.deliveries, "finished", "state")
 _PUT_EVENT = _upsert(tables.events, "detail")
+_PUT_SENDER = _upsert(tables.senders, "seen_at")
 _PUT_CLOCK = _upsert(tables.clock, "steady", "wall", where="clock.steady < excluded.steady")
 
 
@@ -147,6 +148,10 @@ def share_clock(connection: Connection, now: Moment) -> float:
     """Store this process's time unless a replica's is ahead, and give whichever is later."""
     connection.execute(_PUT_CLOCK, {"id": 1, "steady": now.monotonic, "wall": now.wall})
     return float(connection.execute(select(tables.clock.c.steady)).scalar_one())
+
+
+def note_senders(connection: Connection, names: Iterable[str], now: Moment) -> None:
+    connection.execute(_PUT_SENDER, [{"id": name, "seen_at": now.monotonic} for name in names])
 
 
 def _json(item: object) -> str:

@@ -57,6 +57,13 @@ clock = Table(
     Column("wall", Double, nullable=False),
 )
 
+senders = Table(
+    "senders",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+)
+
 models = Table(
     "models",
     metadata,
