@@ -30,7 +30,7 @@ from app.runtime.logs import log_event
 from app.runtime.stalled import StalledParts
 from app.runtime.store import Store
 from app.runtime.sweep_timer import SweepTimer
-from app.storage import bulk, loading, saving, tables
+from app.storage import bulk, loading, recovery, saving, tables
 from app.storage.loading import SWEEP_HOMES, LockRequest, Recalled
 from app.storage.setup import NotFoundError
 
@@ -129,7 +129,8 @@ class CommitLoop:
         """After a failure, try the database off to the side, and store the backlog if it works."""
         if self.store.problem:
             self._read = None
-            await self.store.recover(partial(saving.try_out, homes=self._last_locked, now=self.clock.now))
+            trial = partial(saving.try_out, homes=self._last_locked, now=self.clock.now)
+            await self.store.recover(partial(recovery.reinstate, homes=list(self.homes.values())), trial)
             await self.sweep()
             self.store.note_caught_up()
 

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from app.clock import Moment
 from app.incidents.home import Home
 from app.runtime.commit_loop import CommitLoop
-from app.storage import loading, tables
+from app.storage import loading, recovery, tables
 from app.storage.database import StorageError, explain
 from app.storage.last_known import Snapshot
 
@@ -35,6 +35,8 @@ async def load(commit_loop: CommitLoop, copy: Snapshot) -> None:
 
 async def _load_database(commit_loop: CommitLoop, copy: Snapshot) -> None:
     await commit_loop.detectors.refresh(commit_loop.store)
+    if absent := copy.homes.keys() - (await commit_loop.store.read(loading.read_versions)).keys():
+        await commit_loop.store.write(recovery.reinstate, [copy.homes[home_id] for home_id in absent])
     with commit_loop.store.database.reader.connect() as connection:
         last, found = loading.read_clock(connection), loading.read_everything(connection)
         ahead = [

@@ -89,13 +89,14 @@ class Store:
             self._logged = None
             log.info("The database works again, and has what was held for it.")
 
-    async def recover(self, trial: Callable[[Connection], Any]) -> None:
-        """Reconnect and run `trial`. It queues behind a stuck write, and holds up nobody."""
+    async def recover(self, *trials: Callable[[Connection], Any]) -> None:
+        """Reconnect and commit each trial. It queues behind a stuck write, and holds up nobody."""
         await self._on_writer(self._disconnect)
         if not self._opened:
             await self._on_writer(self._open)
             self._opened = True
-        await self._on_writer(partial(self._run, trial, True))
+        for trial in trials:
+            await self._on_writer(partial(self._run, trial, True))
         self.problem = None
 
     async def resize_pages(self) -> None:

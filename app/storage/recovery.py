@@ -1,17 +1,20 @@
-"""Replaces a database that is gone or damaged. Each of these is an operator's deliberate act."""
+"""Replaces a lost database when an operator asks, and makes up for a replacement that is out of date."""
 
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
-from sqlalchemy import Connection, Table, exc, func, insert, inspect, select
+from sqlalchemy import Connection, Table, exc, func, insert, inspect, select, text
 
+from app.incidents.home import Home
 from app.storage import bulk, models, saving, tables
 from app.storage.database import SQLITE_SUFFIXES, Database, StorageError, explain
 from app.storage.last_known import Snapshot
 from app.storage.migrate import migrate
 
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_SET_UP = (tables.homes, tables.nodes, tables.contacts, tables.sirens, tables.actions)
 _NO_COMPARISON: dict[str, object] = {"shipped_recordings": {}, "marked_incidents": {}, "missed": []}
 
 
@@ -40,11 +43,8 @@ def rebuild(database: Database, copy: Snapshot) -> None:
     changes = saving.Changes()
     try:
         with database.writer.begin() as connection:
+            _insert_set_up(connection, list(copy.homes.values()), dict.fromkeys(_SET_UP, 0))
             for home in copy.homes.values():
-                _insert(connection, tables.homes, home, memory="{}")
-                for table in (tables.nodes, tables.contacts, tables.sirens, tables.actions):
-                    for item in getattr(home, table.name).values():
-                        _insert(connection, table, item, home_id=home.id)
                 for node_id, node_log in home.logs.items():
                     changes.nodes.append(bulk.change_of(node_id, node_log))
                 saving.mark_unsaved(home)
@@ -57,15 +57,39 @@ def rebuild(database: Database, copy: Snapshot) -> None:
                 )
             if copy.clock:
                 saving.share_clock(connection, copy.clock)
-            for table in (
-                ()
-                if database.is_sqlite
-                else (tables.homes, tables.nodes, tables.contacts, tables.sirens, tables.actions)
-            ):
-                sequence = func.pg_get_serial_sequence(table.name, "id")
-                connection.execute(select(func.setval(sequence, func.max(table.c.id))))
     except database.failures as error:
         raise explain(error) from None
+
+
+def reinstate(connection: Connection, homes: Iterable[Home]) -> None:
+    """Store the set-up of each home that is newer than the database, and has an alarm or an output to end.
+
+    Ids are never used twice, so a home that was removed is not taken for a newer one. Each is stored at
+    version 0, so the rest of it is then merged in as after an outage.
+    """
+    if busy := [h for h in homes if h.incident or h.deliveries or h.memory.may_be_on or h.memory.engaged]:
+        last_ids = {table: _last_id(connection, table) for table in _SET_UP}
+        _insert_set_up(connection, [home for home in busy if home.id > last_ids[tables.homes]], last_ids)
+
+
+def _last_id(connection: Connection, table: Table) -> int:
+    if connection.dialect.name == "sqlite":
+        return connection.scalar(text(f"SELECT seq FROM sqlite_sequence WHERE name = '{table.name}'")) or 0
+    return connection.scalar(text(f"SELECT last_value FROM {table.name}_id_seq WHERE is_called")) or 0
+
+
+def _insert_set_up(connection: Connection, homes: list[Home], last_ids: dict[Table, int]) -> None:
+    """Insert homes and their parts under their own ids, but for those ids that were given out already."""
+    for home in homes:
+        _insert(connection, tables.homes, home, memory="{}", version=0)
+        for table in _SET_UP[1:]:
+            for item in getattr(home, table.name).values():
+                if item.id > last_ids[table]:
+                    _insert(connection, table, item, home_id=home.id)
+    for table in _SET_UP if homes and connection.dialect.name != "sqlite" else ():
+        sequence = func.pg_get_serial_sequence(table.name, "id")
+        newest = select(func.setval(sequence, func.max(table.c.id)))
+        connection.execute(newest.where(table.c.id > last_ids[table]))
 
 
 def _insert(connection: Connection, table: Table, item: object, **others: object) -> None:
