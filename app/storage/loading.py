@@ -127,7 +127,7 @@ def _read_states(
 ) -> list[StoredState]:
     """Read the states of these nodes and of every node in these homes, unless they are read already."""
     rows = [
-        *_rows(connection, _STATES, node_states.c.node_id, node_ids),
+        *filed_states(connection, node_ids),
         *_rows(connection, _HOMES_STATES, tables.nodes.c.home_id, home_ids),
     ]
     unread = {*node_ids, *(row[0] for row in rows)} - read.nodes
@@ -137,6 +137,10 @@ def _read_states(
 
 def _latest(connection: Connection, filed: Iterable[Any], ids: Collection[int] | None) -> list[StoredState]:
     return list({state[0]: state for state in (*filed, *waiting_states(connection, ids))}.values())
+
+
+def filed_states(connection: Connection, node_ids: Collection[int]) -> Sequence[StoredState]:
+    return _rows(connection, _STATES, node_states.c.node_id, node_ids)
 
 
 def waiting_states(connection: Connection, node_ids: Collection[int] | None = None) -> list[StoredState]:

@@ -11,7 +11,7 @@ from app.clock import Moment
 from app.incidents.home import Home
 from app.ingest.state import NodeLog
 from app.messages import render
-from app.storage import bulk, loading, tables
+from app.storage import bulk, loading, renumbering, tables
 from app.storage.database import driver_of, journal_of
 from app.storage.tables import homes
 
@@ -134,6 +134,7 @@ def try_out(connection: Connection, homes: set[int], now: Callable[[], Moment]) 
     if connection.dialect.name != "sqlite":
         connection.exec_driver_sql(f"LOCK TABLE {', '.join(tables.metadata.tables)} IN ROW EXCLUSIVE MODE")
     loading.lock(connection, loading.LockRequest(homes), {})
+    renumbering.pass_foreign_rows(connection, homes)
     connection.info.pop(loading.AlreadyRead, None)  # What failed may have been stored after all, or not.
     share_clock(connection, now())
 
