@@ -1,4 +1,4 @@
-"""Numbers a node's readings past any that another program has stored, which would block all storing."""
+"""Numbers a node's readings past any stored ones that it has not counted, which would block all storing."""
 
 from collections.abc import Collection
 
