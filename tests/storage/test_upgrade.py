@@ -1,8 +1,11 @@
 """An upgrade that meets trouble loses nothing, and the alarm starts all the same."""
 
 import json
+import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -13,9 +16,12 @@ from app.demo.standin import wait_for
 from app.storage.database import PAGE_BYTES, Database
 from app.storage.migrate import migrate, resize_pages
 from tests.faults import outages
+from tests.support.server import MovableTime
 
 RELEASED = Path(__file__).parents[1] / "fixtures" / "5d47350"
-HALL = json.loads((RELEASED / "seen.json").read_text())["nodes"]["Hall"]
+SEEN = json.loads((RELEASED / "seen.json").read_text())
+HALL = SEEN["nodes"]["Hall"]
+HISTORY = (("incidents", "opened_at"), ("deliveries", "at"), ("events", "at"))
 
 
 @pytest.fixture
@@ -77,3 +83,31 @@ def test_a_file_that_cannot_be_rewritten_stays_whole(file, caplog):
 
     assert "The next start tries again" in caplog.text
     assert ask(file, "SELECT * FROM readings") == before
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it stands in for SQLite's system calls on Linux")
+def test_a_kill_at_any_write_of_the_upgrade_loses_nothing(file, start_server):
+    def kept(file):
+        """What a running server does not change, and the history up to the release's last moment."""
+        tables = ("alembic_version", "nodes", "contacts", "sirens", "model_files", "readings")
+        history = [
+            f"SELECT id FROM {table} WHERE {at} <= {SEEN['time']} ORDER BY id" for table, at in HISTORY
+        ]
+        return [ask(file, query) for query in (*(f"SELECT * FROM {table}" for table in tables), *history)]
+
+    command = [sys.executable, "-m", "tests.storage.killed_upgrade", file, os.environ.get("KILLS", "8")]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    whole, killed = kept(file.parent / "whole" / file.name), list(file.parent.glob("killed-*"))
+    assert any((folder / "hearthwatch.db-journal").exists() for folder in killed), "none hit the rewriting"
+
+    time = MovableTime()
+    time.stepped = SEEN["time"] + 1 - time.wall()
+    for folder in killed:
+        server = start_server(data_dir=folder, time=time)
+        wait_for(lambda: not server.service.store.problem)  # noqa: B023
+        server.stop()
+        opened = folder / file.name
+        assert ask(opened, "PRAGMA integrity_check") == [("ok",)]
+        assert ask(opened, "PRAGMA page_size") == [(PAGE_BYTES,)]
+        assert kept(opened) == whole and len(server.service.homes) == 1
