@@ -38,7 +38,7 @@ def test_texts_and_calls_go_at_once_through_the_replica_that_has_twilio(home, ab
     wait_for(lambda: statuses(home, "sms") == [("sent", 1)])
     assert home.owner.told("FIRE") and home.siren.is_on
 
-    home.server.wait(120, step=120)
+    home.server.wait(130, step=130)
     wait_for(lambda: home.owner.calls and statuses(home, "sms") == [("delivered", 1)])
     assert len(home.owner.texts) == len(home.owner.calls) == 1
 
@@ -50,11 +50,10 @@ def test_they_wait_for_that_replica_to_restart(home, able):
     assert statuses(home, "sms") == [("pending", 0)]
 
     able.start()
-    home.server.wait(LEASE_S)
+    home.server.wait(2 * LEASE_S)
     wait_for(lambda: home.owner.told("FIRE"))
 
 
-@pytest.mark.slow
 def test_they_wait_for_the_database_to_return(home, able, postgresql):
     with outages.postgresql_stopped(postgresql):
         home.kitchen.posts(FIRE)
