@@ -3,13 +3,15 @@
 import asyncio
 import io
 import zipfile
+from array import array
 from collections.abc import AsyncIterator, Sequence
+from itertools import chain
 from math import inf, isnan
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Connection, Subquery, select
+from sqlalchemy import ColumnElement, Connection, Subquery, bindparam, select
 
 from app.domain.node import Node
 from app.domain.sensors import COLUMNS, DETECTORS, sensors_of
@@ -29,17 +31,20 @@ EXAMPLE = """time,temperature,smoke,co,smoke_detected,carbon_monoxide
 2027-01-02T03:04:05.000+00:00,21.4,0.1,0,false,
 """
 
+Order = tuple[NDArray[np.float64], NDArray[np.float64]]
+"""Each reading's `seq` and true time, oldest first."""
+
 
 async def readings_csv(
     store: Store, readings: Subquery, kind: str, where: Sequence[ColumnElement[bool]]
 ) -> AsyncIterator[str]:
-    """Export a log as CSV. It is read whole first, so a failing database cannot cut it short."""
-    log = await _read_log(store, readings, kind, where)
+    """Export a log as CSV. Only its order is held. A database that then fails breaks off the download."""
+    order = await _read_order(store, readings, where)
 
     async def lines() -> AsyncIterator[str]:
-        yield ",".join(log) + "\n"
-        for start in range(0, len(log["time"]), PAGE_ROWS):
-            yield await asyncio.to_thread(_lines, log, slice(start, start + PAGE_ROWS))
+        yield ",".join(("time", *sensors_of(kind))) + "\n"
+        async for page in _read_pages(store, readings, kind, order):
+            yield await asyncio.to_thread(_lines, page)
 
     return lines()
 
@@ -82,39 +87,56 @@ def as_zip(rooms: Sequence[Marked]) -> bytes:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as folder:
         folder.writestr("index.csv", "file,label\n" + "".join(f"{r.name},{r.label}\n" for r in recordings))
         for recording in recordings:
-            folder.writestr(
-                recording.name, ",".join(recording.log) + "\n" + _lines(recording.log, slice(None))
-            )
+            folder.writestr(recording.name, ",".join(recording.log) + "\n" + _lines(recording.log))
     return content.getvalue()
 
 
 async def _read_log(store: Store, readings: Subquery, kind: str, where: Sequence[ColumnElement[bool]]) -> Log:
     """Read the readings oldest first, with Unix times."""
-    names = ("received_at", "time", *(COLUMNS[name] for name in sensors_of(kind)))
-
-    query = select(*readings.c["seq", *names]).where(*where).order_by(readings.c.seq).limit(PAGE_ROWS)
-
-    def read(connection: Connection, cursor: int | None) -> tuple[NDArray[np.float64], int | None]:
-        rows = connection.execute(query if cursor is None else query.where(readings.c.seq > cursor)).all()
-        values = np.array([row[1:] for row in rows], dtype=float)
-        return values.reshape(-1, len(names)), rows[-1][0] if len(rows) == PAGE_ROWS else None
-
-    def in_order() -> NDArray[np.float64]:
-        log = np.concatenate(pages)
-        pages.clear()
-        log[:, 1] = true_times(log[:, 1], log[:, 0])
-        return log[np.argsort(log[:, 1], kind="stable"), 1:]
-
-    pages: list[NDArray[np.float64]] = []
-    cursor = None
-    while not pages or cursor is not None:
-        values, cursor = await store.read(read, cursor)
-        pages.append(values)
-    return dict(zip(("time", *sensors_of(kind)), (await asyncio.to_thread(in_order)).T, strict=True))
+    order = await _read_order(store, readings, where)
+    pages = [page async for page in _read_pages(store, readings, kind, order)]
+    return {
+        name: np.concatenate([[], *(page[name] for page in pages)]) for name in ("time", *sensors_of(kind))
+    }
 
 
-def _lines(log: Log, rows: slice) -> str:
-    columns = [_cells(name, values[rows]) for name, values in log.items()]
+async def _read_order(store: Store, readings: Subquery, where: Sequence[ColumnElement[bool]]) -> Order:
+    query = select(*readings.c["seq", "time", "received_at"]).where(*where)
+    query, cells = query.order_by(readings.c.seq).limit(PAGE_ROWS), array("d")
+
+    def read(connection: Connection) -> bool:
+        rows = connection.execute(query.where(readings.c.seq > int(cells[-3])) if cells else query).all()
+        cells.extend(chain.from_iterable(rows))
+        return len(rows) == PAGE_ROWS
+
+    def in_order() -> Order:
+        seqs, stored, received = np.asarray(cells).reshape(-1, 3).T
+        times = true_times(stored, received)
+        return seqs[np.argsort(times, kind="stable")], np.sort(times)
+
+    while await store.read(read):
+        pass
+    return await asyncio.to_thread(in_order)
+
+
+async def _read_pages(store: Store, readings: Subquery, kind: str, order: Order) -> AsyncIterator[Log]:
+    """Read the values, a page at a time. A reading that has been pruned meanwhile is left out."""
+    query = select(*readings.c["seq", *(COLUMNS[name] for name in sensors_of(kind))])
+    query = query.where(readings.c.seq.in_(bindparam("seqs", expanding=True)))
+
+    def read(connection: Connection, page: slice) -> Log:
+        seqs, times = order[0][page].astype(int).tolist(), order[1][page].tolist()
+        found = {row[0]: row[1:] for row in connection.execute(query, {"seqs": seqs}).all()}
+        rows = [(time, *found[seq]) for seq, time in zip(seqs, times, strict=True) if seq in found]
+        names = ("time", *sensors_of(kind))
+        return dict(zip(names, np.array(rows, dtype=float).reshape(-1, len(names)).T, strict=True))
+
+    for start in range(0, len(order[0]), PAGE_ROWS):
+        yield await store.read(read, slice(start, start + PAGE_ROWS))
+
+
+def _lines(log: Log) -> str:
+    columns = [_cells(name, values) for name, values in log.items()]
     return "".join(f"{','.join(row)}\n" for row in zip(*columns, strict=True))
 
 

@@ -1,6 +1,7 @@
 """Reads a home's tests, troubles and incidents, and the whole record of one incident."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from math import inf
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -9,12 +10,14 @@ from sqlalchemy import Connection, Row, func, select
 from app.domain.delivery import Delivery
 from app.domain.sensors import COLUMNS, MEASURED
 from app.incidents import outbox
+from app.incidents.home import Memory
 from app.incidents.incident import Incident
-from app.messages import Message, Text, message, sentences
+from app.messages import Message, Text, message, render, sentences
 from app.storage.arrivals import readings_of
 from app.storage.retention import AROUND_INCIDENT_S, IS_TEST
-from app.storage.tables import deliveries, events, incidents
+from app.storage.tables import deliveries, events, homes, incidents
 
+PAGE_ROWS = 250
 CURVE_POINTS = 400
 CURVE_MARGIN_S = 900.0
 Kind = Literal["test", "trouble", "incident"]
@@ -31,6 +34,12 @@ class Entry(NamedTuple):
     incident_id: str | None = None
 
 
+class _End(NamedTuple):
+    id: object
+    at: float | None
+    result: str
+
+
 class IncidentRecord(NamedTuple):
     timeline: list[tuple[float, Text]]
     deliveries: list[Delivery]
@@ -40,14 +49,14 @@ class IncidentRecord(NamedTuple):
 
 def entries(connection: Connection, home_id: int, since: float, until: float) -> list[Entry]:
     """List the period's tests, and the troubles and incidents that lasted into it, oldest first."""
-    ours = select(*events.c["at", "kind", "detail", "message"]).where(events.c.home_id == home_id)
-    ours = ours.order_by(events.c.seq)
-    tests = ours.where(events.c.kind == "test", events.c.at.between(since, until))
-    troubles = ours.where(events.c.kind.in_(("trouble", "recovery")))
+    ours = select(*events.c["at", "detail", "message"]).where(events.c.home_id == home_id)
+    tests = ours.where(events.c.kind == "test", events.c.at.between(since, until)).order_by(
+        *events.c["at", "seq"]
+    )
     found = [
         *(Entry(row.at, "test", _text(row)) for row in connection.execute(tests)),
         *_test_results(connection, home_id, since, until),
-        *_troubles(connection.execute(troubles), since),
+        *reversed(list(_troubles(connection, home_id, since, until))),
         *_incidents(connection, home_id, since),
     ]
     return sorted(
@@ -84,29 +93,47 @@ def _test_results(connection: Connection, home_id: int, since: float, until: flo
             yield Entry(delivery.created_at, "test", outbox.describe(delivery), result_of(delivery))
 
 
-def _troubles(rows: Iterable[Row[float, str, str, str | None]], since: float) -> Iterator[Entry]:
+def _troubles(connection: Connection, home_id: int, since: float, until: float) -> Iterator[Entry]:
     """Pair each trouble with its end: by its key or, in records from before there were keys, by its words.
 
-    Any trouble of the past may have lasted until `since`, so all are paired, but only those are worded.
+    It reads backwards to the period's start, and on only while a trouble that lasted has yet to begin.
     """
-    begun: list[tuple[float, Text]] = []
-    unmended: dict[object, list[int]] = {}
-    ends: dict[int, tuple[float, Text]] = {}
-    for at, kind, detail, stored in rows:
-        text = _decode_message(stored) if stored else detail
+    # Adding 0 makes the database look by time, and not walk the home's events from the oldest.
+    first = select(func.min(events.c.seq + 0)).where(events.c.home_id == home_id, events.c.at >= since)
+    first_seq = connection.scalar(first) or inf
+    stored = connection.scalar(select(homes.c.memory).where(homes.c.id == home_id)) or "{}"
+    ends: dict[object, _End] = {}
+    for key, trouble in msgspec.json.decode(stored, type=Memory).troubles.items():
+        if not trouble.mended:
+            ends[key] = ends[f"{render(trouble.text)}."] = _End(key, None, "not-mended")
+    lasted = set(ends.values())
+
+    for row in _troubles_backwards(connection, home_id):
+        if row.seq < first_seq and not lasted:
+            return
+        text = _text(row)
         params: dict[str, Any] = text.params if isinstance(text, Message) else {}
-        if kind == "trouble":
-            unmended.setdefault(params.get("key", detail), []).append(len(begun))
-            begun.append((at, params.get("trouble") or detail.removesuffix(".")))
-        else:
-            for index in unmended.pop(params.get("key"), []) + unmended.pop(detail.partition(": ")[2], []):
-                ends[index] = at, text
-    for index, (at, fault) in enumerate(begun):
-        ended_at, end = ends.get(index, (None, ""))
-        if ended_at is None or ended_at >= since:
-            removed = isinstance(end, Message) and end.code == "event-trouble-removed"
-            result = "not-mended" if ended_at is None else "removed" if removed else "mended"
-            yield Entry(at, "trouble", message("fault", fault=fault), message(f"logbook-{result}"), ended_at)
+        if row.kind == "recovery":
+            removed = isinstance(text, Message) and text.code == "event-trouble-removed"
+            end = _End(row.seq, row.at, "removed" if removed else "mended")
+            ends[params.get("key")] = ends[row.detail.partition(": ")[2]] = end
+            if row.at >= since:
+                lasted.add(end)
+            continue
+        end = ends.get(params.get("key", row.detail), _End(None, None, "not-mended"))
+        if row.at < until and (row.at >= since or end in lasted):
+            fault = message("fault", fault=params.get("trouble") or row.detail.removesuffix("."))
+            yield Entry(row.at, "trouble", fault, message(f"logbook-{end.result}"), end.at)
+        lasted.discard(end)
+
+
+def _troubles_backwards(connection: Connection, home_id: int) -> Iterator[Row[Any]]:
+    query = select(*events.c["seq", "at", "kind", "detail", "message"]).order_by(events.c.seq.desc())
+    query = query.where(events.c.home_id == home_id, events.c.kind.in_(("trouble", "recovery")))
+    rows = connection.execute(query.limit(PAGE_ROWS)).all()
+    while rows:
+        yield from rows
+        rows = connection.execute(query.where(events.c.seq < rows[-1].seq).limit(PAGE_ROWS)).all()
 
 
 def _incidents(connection: Connection, home_id: int, since: float) -> Iterator[Entry]:

@@ -216,4 +216,5 @@ events = _history(
     Column("detail", Text, nullable=False),
     Column("message", Text),
     Index("ix_events_incident", "incident_id", "seq"),
+    Index("ix_events_at", "home_id", "at"),
 )
