@@ -62,6 +62,13 @@ def test_an_alarm_that_ended_long_ago_is_told_once_and_soon_closed(room, home, h
     assert looked_back(room) == "clear" and len(home.incidents) == 1
 
 
+def test_an_alarm_that_ended_days_ago_sounds_nothing(room, home):
+    room.disconnects()
+    unheard(room, "on", "off")
+    home.server.time.skipped += 2 * 86_400
+    assert looked_back(room) == "clear" and not home.incidents
+
+
 def test_a_yes_that_was_heard_does_not_alarm_again(room, home):
     room.sees(LEFT, "on")
     home.admin("close")

@@ -30,6 +30,8 @@ LOOK_EVERY_S = 3.0
 MOST_LOOKS = 200
 """A Home Assistant that is starting has no history yet, and any records a state some seconds late."""
 ROUNDING_S = 0.001
+OVER_AFTER_S = 86_400.0
+"""An alarm that ended this long ago is not worth the sirens, as when an old backup is restored."""
 
 log = logging.getLogger("hearthwatch")
 
@@ -76,11 +78,12 @@ class History:
                 include_start_time_state=False,
                 no_attributes=True,
             )
+        oldest = self._service.clock.now().wall - OVER_AFTER_S
         for node, entity, hazard, gap in wanted:
             rows = history.get(entity.id, [])
             if entity.state == "on":
                 continue  # It is being taken as a present state.
-            if ends := list(_ends_of_alarms(rows, gap, entity)):
+            if ends := [end for end in _ends_of_alarms(rows, gap, entity) if end > oldest]:
                 known = await self._known_noise(node, hazard, gap.since)
                 ends = [end for end in ends if not any(start <= end < stop for start, stop in known)]
             if ends:
