@@ -1,7 +1,7 @@
 """Upgrades a SQLite file as a start does, in a process that gets `kill -9` just before a chosen write.
 
-Give it the file, and about how many kills to spread over it. It leaves a folder beside the file for each kill,
-and `whole` for none. SQLite lets a program stand in for its system calls, so each moment is exact.
+Give it the file, and about how many kills to spread over it. It leaves a folder beside the file for each
+kill, and `whole` for none. SQLite lets a program stand in for its system calls, so each moment is exact.
 """
 
 import _sqlite3
