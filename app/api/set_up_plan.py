@@ -46,7 +46,9 @@ class Change(BaseModel):
     fields: list[str] = []
     old: dict[str, Any] = Field(default={}, description="Those fields, without secrets or defaults")
     new: dict[str, Any] = {}
-    effect: str | None = Field(default=None, description="What an alarm does to an action")
+    effect: str | None = Field(
+        default=None, description="What an alarm does to an action; who shares a siren"
+    )
     secret: str | None = Field(default=None, description="A new token, secret or sign-in code, shown once")
 
 

@@ -3,7 +3,6 @@
 from typing import Any, Literal, cast
 
 from msgspec import Struct, field
-from yarl import URL
 
 from app.domain.hazards import Hazard
 from app.messages import ENGLISH, Text
@@ -37,40 +36,6 @@ class Siren(Struct, frozen=True):
     secret: str
     preset: str = "webhook"
     options: dict[str, Any] = {}
-
-    @property
-    def output(self) -> tuple[object, ...]:
-        """Identifies what is switched. Its name, its passwords and its "off" are no part of that."""
-        options, request = self.options, self.options.get("on", {})
-        return (
-            self.preset,
-            str(URL(request.get("url", self.url)).with_user(None)).rstrip("/") if self.url else "",
-            request.get("body"),
-            options.get("relay", 1 if self.preset == "tasmota" else 0),
-            options.get("entity"),
-            options.get("topic"),
-            options.get("on_payload", "ON"),
-        )
-
-    def command(self, order: str) -> tuple[object, ...]:
-        """Identifies where an "on" or "off" goes and what it says, however the two are labelled."""
-        options, request = self.options, self.options.get(order, {})
-        if self.preset == "http":
-            says = request["method"], request.get("body")
-        elif "service" in options:
-            prefix = "" if order == "on" else "reset_"
-            says = options.get(f"{prefix}service", options["service"]), options.get(f"{prefix}data")
-        else:
-            says = None, options.get(f"{order}_payload", order.upper())
-        url = str(URL(request.get("url", self.url)).with_user(None)).rstrip("/") if self.url else ""
-        return url, *self.output[3:6], says
-
-    def overlaps(self, other: "Siren") -> bool:
-        """Whether the two switch the same thing, even with "on" and "off" swapped."""
-        mine, theirs = ([each.command(order) for order in ("on", "off")] for each in (self, other))
-        if "token" in self.options and "entity" in self.options:
-            return mine[0][:-1] == theirs[0][:-1]
-        return any(command in theirs for command in mine)
 
 
 class Action(Siren, frozen=True):
