@@ -11,11 +11,11 @@ from app.messages import Text, message
 
 
 def test(
-    home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment, who: Text = ""
+    home: Home, siren_ids: Iterable[int], contact_ids: Iterable[int], call: bool, now: Moment, who: Text
 ) -> list[Delivery]:
     if home.incident:
         raise RefusedError(message("refused-test"))
-    home.record(now, "test", message("event-test-by", who=who) if who else message("event-test"))
+    home.record(now, "test", message("event-test", who=who))
     text = message("test-notice", home=home.name)
     sirens = [home.sirens[i] for i in siren_ids if i in home.sirens]
     contacts = [home.contacts[i] for i in contact_ids if i in home.contacts]

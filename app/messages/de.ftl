@@ -304,8 +304,7 @@ event-outdated = Eine Antwort von { $who } galt einem früheren Alarm und änder
 event-reply-opt-out = { $name } schrieb { $body }. Das sperrt alle weiteren SMS.
 event-reply-ignored = { $name } schrieb { $body }. Das ändert nichts.
 event-reply-ambiguous = { $name } schrieb { $body } und wurde gefragt, für welches Zuhause.
-event-test = Ein Test wurde von Hand gestartet.
-event-test-by = Ein Test wurde durch { $who } gestartet.
+event-test = Ein Test wurde durch { $who } gestartet.
 event-recovery = Behoben: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Als Fehlalarm markiert

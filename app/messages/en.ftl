@@ -300,8 +300,7 @@ event-outdated = An answer from { $who } was to an earlier alarm, and changes no
 event-reply-opt-out = { $name } texted { $body }, which blocks every later text.
 event-reply-ignored = { $name } texted { $body }, which changes nothing.
 event-reply-ambiguous = { $name } texted { $body }, and was asked for which home.
-event-test = A test was started by hand.
-event-test-by = A test was started by { $who }.
+event-test = A test was started by { $who }.
 event-recovery = No longer so: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marked as a false alarm

@@ -304,8 +304,7 @@ event-outdated = Una respuesta de { $who } era a una alarma anterior y no cambia
 event-reply-opt-out = { $name } escribió { $body }, lo que bloquea todos los SMS posteriores.
 event-reply-ignored = { $name } escribió { $body }, lo que no cambia nada.
 event-reply-ambiguous = { $name } escribió { $body } y se le preguntó por qué vivienda era.
-event-test = Se inició una prueba a mano.
-event-test-by = { CAPITAL($who) } inició una prueba.
+event-test = { CAPITAL($who) } inició una prueba.
 event-recovery = Resuelto: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marcada como falsa alarma

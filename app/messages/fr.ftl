@@ -304,8 +304,7 @@ event-outdated = { CAPITAL($who) } a répondu à une alarme précédente, ce qui
 event-reply-opt-out = { $name } a écrit { $body }, ce qui bloque tous les SMS suivants.
 event-reply-ignored = { $name } a écrit { $body }, ce qui ne change rien.
 event-reply-ambiguous = { $name } a écrit { $body } et doit préciser le logement.
-event-test = Un test a été lancé à la main.
-event-test-by = { CAPITAL($who) } a lancé un test.
+event-test = { CAPITAL($who) } a lancé un test.
 event-recovery = Résolu : { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marquée comme fausse alarme

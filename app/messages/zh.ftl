@@ -300,8 +300,7 @@ event-outdated = { $who }的回复针对的是之前的警报，不起作用。
 event-reply-opt-out = { $name }发来短信{ $body }，此后的短信都将被拦截。
 event-reply-ignored = { $name }发来短信{ $body }，不起作用。
 event-reply-ambiguous = { $name }发来短信{ $body }，已询问是哪处住宅。
-event-test = 有人手动发起了测试。
-event-test-by = { $who }发起了测试。
+event-test = { $who }发起了测试。
 event-recovery = 以下问题已消除：{ $trouble }。
 event-marked = { $who }{ $was ->
     [false_alarm] 将其标记为误报

@@ -96,7 +96,7 @@ async def reset(request: Request, service: Running, home: int, action: int) -> R
 @router.post("/test")
 async def test(request: Request, service: Running, home: int) -> Response:
     def take(home: Home, viewer: Viewer, now: Moment) -> None:
-        drills.test(home, home.sirens, home.contacts, False, now)
+        drills.test(home, home.sirens, home.contacts, False, now, viewer.name)
 
     return await _change(request, service, home, take, "not-tested", then="?show=upkeep#upkeep")
 

@@ -98,7 +98,7 @@ class Incidents(RuleBasedStateMachine):
     @precondition(lambda self: not self.home.incident)
     @rule()
     def test_button(self):
-        drills.test(self.home, self.home.sirens, [], False, self.now)
+        drills.test(self.home, self.home.sirens, [], False, self.now, "an admin")
         self.follow_up()
 
     @rule(seconds=st.sampled_from([1, 6, 45, 130, 610]))

@@ -1,5 +1,6 @@
 import csv
 import json
+from functools import partial
 
 import pytest
 import requests
@@ -22,7 +23,11 @@ def lived_in(home):
     server = home.server
     fields = {"name": NAME, "address": "1 Rose Lane", "time_zone": "Asia/Tokyo"}
     home.api.request("PATCH", home.path, json=fields)
-    server.run(server.service.commit_loop.run(home.id, drills.test, [home.siren.id], [home.owner.id], False))
+    server.run(
+        server.service.commit_loop.run(
+            home.id, partial(drills.test, who="an admin"), [home.siren.id], [home.owner.id], False
+        )
+    )
     server.settle()
     server.wait(5)
     home.hall.repeats({"smoke_detected": False, "test": True}, 2)

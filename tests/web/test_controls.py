@@ -105,6 +105,7 @@ def test_a_test_shows_what_came_of_it(home, household, sirens):
 
     household.taps("Test sirens")
     assert results()['"on" to Landing'] == "Confirmed" and home.owner.told("only a test")
+    assert "A test was started by the household" in home.api.request("GET", f"{home.path}/timeline").text
     assert re.search(r'Landing</span> <span class="note">\s*<time', household.get().text)
 
     sirens.answer(500)

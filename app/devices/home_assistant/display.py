@@ -168,7 +168,7 @@ class HomeAssistant:
 
 def _act(home: Home, button: str, pressed_at: float, now: Moment) -> Text:
     if button == "test":
-        drills.test(home, home.sirens, home.contacts, False, now)
+        drills.test(home, home.sirens, home.contacts, False, now, WHO)
         return messages.message("answer-testing")
     if button.startswith("snooze/"):
         node_id = int(button.removeprefix("snooze/"))
