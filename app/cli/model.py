@@ -18,6 +18,10 @@ model = typer.Typer(
 
 Server = Annotated[str | None, typer.Option(metavar="URL", help="By default, the one on this data folder.")]
 COMPARING_S = 300.0
+_WHAT_ELSE = (
+    "To stop what still sounds, try --seed {seed}, move the sensor, or set its node's sensitivity to "
+    "kitchen. Smoke above {thickest:g} %/m is never taught as harmless."
+)
 
 
 @model.command()
@@ -29,8 +33,12 @@ def learn(
     seed: Annotated[int, typer.Option(min=0, help="Another seed trains another model.")] = 0,
     server: Server = None,
 ) -> None:
-    """Learn from the false alarms, and use the new model if it stops one and still catches the fires."""
+    """Learn from the false alarms, and use the new model if it stops one and still catches the fires.
+
+    It exits with 1 if nothing changed, or if a model that it trained is not used.
+    """
     from app.admin import learning
+    from ml.datasets.samples import THICKEST_COOKING
 
     with _admin(server) as client:
         chosen = learning.find_incident(client, incident) or stop(
@@ -53,11 +61,11 @@ def learn(
                 adopted.append(kind)
     for room in rooms:
         typer.echo(learning.describe(room, room["file"] in sounding))
-    for kind in adopted:
-        typer.echo(f"The new {kind} model is in use. To undo that: hearthwatch model roll-back {kind}")
     if not adopted:
         typer.echo("Nothing was learned, and the model in use is unchanged.")
-    if adopted != kinds:
+    if any(learning.can_be_learned(room) and room["file"] in sounding for room in rooms):
+        typer.echo(_WHAT_ELSE.format(seed=seed + 1, thickest=THICKEST_COOKING))
+    if not adopted or adopted != kinds:
         raise typer.Exit(1)
 
 
@@ -83,6 +91,8 @@ def _learn_kind(
     else:
         client.upload("/models", content, COMPARING_S)
         typer.echo(f"Retrained for these kits, and no others: {', '.join(comparison['changed_kits'])}.")
+        # Said at once, since the next kind's training may fail or be interrupted.
+        typer.echo(f"The new {kind} model is in use. To undo that: hearthwatch model roll-back {kind}")
         return after
     return None
 

@@ -75,9 +75,9 @@ def test_it_says_so_when_nothing_can_be_learned(home, reading, why):
     home.kitchen.reports(**reading, for_seconds=10)
     assert "Marked" not in learn(home, answer="n\n").stdout
 
-    said = learn(home, home.incident["id"], "--yes").stdout
+    result = learn(home, home.incident["id"], "--yes")
 
-    assert why in said and "Nothing was learned" in said
+    assert why in result.stdout and "Nothing was learned" in result.stdout and result.exit_code == 1
     assert list(home.api.items("/v1/models")) == []
 
 
