@@ -83,6 +83,6 @@ def _serve(service: Service, settings: Settings, database: Database) -> uvicorn.
         admin_token = admin_token_from(token_file)
         log.info("The admin token is in %s", token_file)
     if settings.sms_problem:
-        log.warning("%s Nobody will be texted or called; sirens work.", settings.sms_problem)
+        log.warning("%s This server will text and call nobody; sirens work.", settings.sms_problem)
 
     return http_server(create_app(service, admin_token))

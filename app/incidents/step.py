@@ -3,8 +3,9 @@
 from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.domain.hazards import gravest
-from app.incidents import actions, lifecycle, outbox, routine, troubles
-from app.incidents.home import Home, Unsaved
+from app.incidents import actions, lifecycle, outbox, outputs, routine, troubles
+from app.incidents.home import Home, Memory, Unsaved
+from app.messages import Message
 
 
 def follow_up(home: Home, now: Moment) -> list[Delivery]:
@@ -24,6 +25,8 @@ def follow_up(home: Home, now: Moment) -> list[Delivery]:
 
 def merge(ours: Home, unsaved: Unsaved, stored: Home, now: Moment) -> None:
     """Lay what happened while the database was away over a home that has changed there since."""
+    if stored.version > ours.version:
+        _take_in_memory(ours, unsaved, stored.memory)
     stored.unsaved, stored.memory = unsaved, ours.memory
     for delivery in unsaved.deliveries.values():
         if delivery.due is None:
@@ -47,3 +50,17 @@ def merge(ours: Home, unsaved: Unsaved, stored: Home, now: Moment) -> None:
         theirs.sirens_due = now.monotonic  # Our "off" for an older incident may have silenced this one.
     stored.incident = theirs or mine
     stored.wake_by(now.monotonic)
+
+
+def _take_in_memory(ours: Home, unsaved: Unsaved, theirs: Memory) -> None:
+    """Keep the snoozes and the outputs that another replica stored, unless they were changed here."""
+    memory = ours.memory
+    said = (event.detail for event in unsaved.events if event.kind in ("snoozed", "snooze_ended"))
+    rooms = {detail.params["room"] for detail in said if isinstance(detail, Message)}
+    changed = {node.id for node in ours.nodes.values() if node.name in rooms}
+    own = {i: due for i, due in memory.snoozes.items() if i in changed}
+    memory.snoozes = {i: due for i, due in theirs.snoozes.items() if i not in changed} | own
+
+    reset = {delivery.target_id for delivery in unsaved.deliveries.values() if delivery.purpose == "reset"}
+    memory.engaged = {i: held for i, held in theirs.engaged.items() if i not in reset} | memory.engaged
+    memory.may_be_on += [siren for siren in theirs.may_be_on if not outputs.may_be_on(ours, siren)]

@@ -6,10 +6,9 @@ from math import inf
 
 from app.clock import Moment
 from app.domain.node import Node
-from app.incidents.home import Home, Unsaved
+from app.incidents.home import Home
 from app.incidents.step import merge
 from app.ingest.state import NodeLog, NodeState, unpack
-from app.messages import Message
 from app.storage.loading import LoadedHomes
 from app.storage.saving import mark_unsaved
 
@@ -94,8 +93,6 @@ class Cache:
                 home.wake_by(old.due)
             if old.version > home.version:  # A backup was restored.
                 mark_unsaved(old)
-            elif old.unsaved:
-                old.memory.snoozes = _merged_snoozes(old, old.unsaved, home)
             if old.unsaved:
                 merge(old, old.unsaved, home, now)
         self.homes[home.id] = home
@@ -136,15 +133,6 @@ def log_of(home: Home, node_id: int) -> NodeLog:
     if node_log is None:
         node_log = home.logs[node_id] = NodeLog()
     return node_log
-
-
-def _merged_snoozes(ours: Home, unsaved: Unsaved, stored: Home) -> dict[int, float]:
-    """Take each room's snooze as another replica stored it, unless it began or ended here meanwhile."""
-    said = (event.detail for event in unsaved.events if event.kind in ("snoozed", "snooze_ended"))
-    rooms = {detail.params["room"] for detail in said if isinstance(detail, Message)}
-    changed = {node.id for node in ours.nodes.values() if node.name in rooms}
-    theirs = {i: due for i, due in stored.memory.snoozes.items() if i not in changed}
-    return theirs | {i: due for i, due in ours.memory.snoozes.items() if i in changed}
 
 
 def _absorb_state(node_log: NodeLog, count: int, packed: bytes) -> None:

@@ -1,9 +1,10 @@
-"""A snooze holds on every replica and without the database, ends by itself, and leaves the limits live."""
+"""A snooze or a shut valve is remembered on every replica, and through an outage of the database."""
 
 import pytest
 
 from app.demo.standin import wait_for
 from tests.alarms.test_snooze import snooze
+from tests.channels.test_actions import Action
 from tests.faults import outages
 from tests.faults.test_database import is_healthy
 from tests.support.household import CLEAN, Household
@@ -88,3 +89,21 @@ def test_what_one_replica_snoozed_or_ended_in_an_outage_is_not_undone_by_the_oth
 
     wait_for(lambda: is_healthy(there) and any("battery" in problem for problem in home.problems))
     assert snoozed(there) == snoozed(home.server) == ["Hall"]
+
+
+@pytest.mark.slow
+def test_a_valve_that_one_replica_shut_in_an_outage_can_still_be_reset(home, there, postgresql, sirens):
+    valve = Action(home, sirens)
+    wait_for(lambda: there.service.homes[home.id].actions)
+    with outages.postgresql_stopped(postgresql):
+        state_after(home.server, home.kitchen, smoke=20)
+        wait_for(lambda: valve.orders)
+        there.api.request("POST", "/v1/readings", home.hall.token, json=CLEAN | {"battery_low": True})
+        there.stop()
+    wait_for(lambda: is_healthy(home.server), timeout=30)
+    home.admin("close")
+    there.start()
+
+    wait_for(lambda: is_healthy(there) and any("battery" in problem for problem in home.problems))
+    there.api.request("POST", f"/v1/actions/{valve.id}/reset")
+    wait_for(lambda: valve.orders[-1] == "on")
