@@ -16,7 +16,13 @@ from ml.datasets.recording import ROOM_TESTS
 
 def measure(bench):
     more = write_more_recordings(bench.scratch / "recordings")
-    command = [sys.executable, "-m", "app", "train", "--recordings", more, "--output", more / "model.json"]
+    for model in "bp", "enn", "fusion":
+        measure_model(model, more)
+
+
+def measure_model(model, more):
+    options = ["--model", model, "--recordings", more, "--output", more / "model.json"]
+    command = [sys.executable, "-m", "app", "train", *options]
     began, peak, log = time.monotonic(), 0.0, more / "train.log"
     with log.open("w") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output)
@@ -27,7 +33,8 @@ def measure(bench):
     if process.returncode:
         raise RuntimeError(f"train failed:\n{log.read_text()}")
     show(
-        "`train` on ten times the recordings; peak memory", f"{time.monotonic() - began:.0f} s; {peak:.0f} MB"
+        f"Training {model} on ten times the recordings; peak memory",
+        f"{time.monotonic() - began:.0f} s; {peak:.0f} MB",
     )
 
 

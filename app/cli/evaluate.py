@@ -149,10 +149,6 @@ def _enn_experiment(seed: int) -> Result:
 
 
 def _fusion_studies(seed: int) -> Result:
-    from ml.models.recipes import load_recipe
-
-    load_recipe("fusion")  # Says what to install, where the imports below would only fail.
-
     from app.recordings.loading import load_recordings
     from app.studies.fusion_studies import study_fusion
     from app.studies.fusion_tables import study_tables

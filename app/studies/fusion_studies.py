@@ -1,4 +1,4 @@
-"""What each stage of `fusion` is worth, on room tests that it was not trained on. Needs the `train` extra."""
+"""What each stage of `fusion` is worth, on room tests that it was not trained on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence

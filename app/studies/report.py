@@ -23,7 +23,6 @@ from app.studies.threshold import best_threshold
 from ml.datasets.recording import ROOM_TESTS, Recording
 from ml.models.bp.training import BpRecipe
 from ml.models.files import shipped_models
-from ml.models.protocol import ModelError
 from ml.models.recipes import RECIPES, load_recipe
 
 THRESHOLD = "threshold"
@@ -60,11 +59,7 @@ def build_report(house_fires: Path | None, seed: int, starting: Callable[[str], 
         report.left_out.append("The house fires were not judged: --house-fires FOLDER adds them.")
 
     for name in RECIPES:
-        try:
-            recipe = load_recipe(name)
-        except ModelError as error:
-            report.left_out.append(f"{name} is left out of the room tests and their alterations. {error}")
-            continue
+        recipe = load_recipe(name)
         if isinstance(recipe, BpRecipe):
             recipe = recipe._replace(kits=("smoke",))  # The other kits have a report of their own.
         detectors = train_without_each_group(recipe, recordings, seed, starting)

@@ -41,7 +41,7 @@ class Samples(NamedTuple):
         return self.features[:, [ALL_FEATURES.index(name) for name in names]]
 
 
-Reader = Callable[[Log, bool], Iterator[list[float]]]
+Reader = Callable[[Log, bool], Iterator[list[float] | Array]]
 """`smoky_readings`, or one like it that adds columns of its own after the features."""
 
 

@@ -1,12 +1,10 @@
-import os
-from importlib.util import find_spec
-
 import pytest
 
 from app.detect.room import load_detector
 from app.recordings.loading import load_recordings
 from ml.datasets import samples
 from ml.datasets.recording import ROOM_TESTS
+from ml.models.fusion import training
 
 
 @pytest.fixture(scope="session")
@@ -20,19 +18,7 @@ def recordings():
 
 
 @pytest.fixture
-def jax():
-    if not (find_spec("jax") and find_spec("optax")):
-        assert not os.environ.get("CI"), "CI must have the train extra"
-        pytest.skip("JAX and Optax are not installed: pip install '.[train]'")
-    import jax
-
-    return jax
-
-
-@pytest.fixture
-def small_recipe(jax, monkeypatch):
-    from ml.models.fusion import training
-
+def small_recipe(monkeypatch):
     small = training.FUSION._replace(
         samples=2000, lstm_units=(6, 6), lstm_steps=150, members=1, classifier_steps=300
     )

@@ -100,17 +100,11 @@ def test_a_damaged_file_is_refused_when_it_is_loaded(damage):
 
 
 @pytest.mark.server
-def test_a_plain_install_runs_it_and_says_what_training_needs(tmp_path):
-    def hearthwatch(*arguments):
-        code = "import sys; sys.modules.update(jax=None, optax=None); from app.cli.main import cli; cli()"
-        return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, text=True)
-
+def test_a_plain_install_runs_it_and_can_load_its_training():
+    code = (
+        "import sys; sys.modules.update(jax=None, optax=None); import app.studies.fusion_studies; "
+        "from app.cli.main import cli; cli()"
+    )
     fire = SHIPPED.parent / "data" / "room-tests" / "flaming-foam-g1t1.csv"
-    assert json.loads(hearthwatch("replay", fire, "--model", "fusion", "--json").stdout)["alarm_at_s"]
-    for refused in (
-        hearthwatch("train", "--model", "fusion", "--output", tmp_path / "model.json"),
-        hearthwatch("evaluate", "--fusion"),
-    ):
-        assert refused.returncode == 1
-        assert "hearthwatch[train]" in refused.stderr
-        assert "Traceback" not in refused.stderr
+    command = [sys.executable, "-c", code, "replay", fire, "--model", "fusion", "--json"]
+    assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["alarm_at_s"]

@@ -1,24 +1,9 @@
-import numpy as np
 import pytest
 from rich.console import Console
 
 from ml.models.files import load_model, save_model
-from ml.models.fusion.networks import compress, forecast, log_odds
 
 pytestmark = pytest.mark.slow
-
-
-def test_numpy_and_jax_agree(jax, detector):
-    from ml.nn.lstm_training import JAX
-
-    model, random = detector.model, np.random.default_rng(0)
-    windows = compress(random.uniform(0, 5, (4, 8, 3)))
-    inputs = random.normal(size=(4, len(model.inputs) + 3))
-    by_jax = jax.jit(lambda: (forecast(model.lstm, windows, JAX), log_odds(model.classifier, inputs, JAX.xp)))
-    for ours, theirs in zip(
-        (forecast(model.lstm, windows), log_odds(model.classifier, inputs)), by_jax(), strict=True
-    ):
-        assert ours == pytest.approx(np.asarray(theirs), abs=1e-3)
 
 
 def test_training_is_seeded_and_its_file_holds_the_same_model(small_recipe, recordings, tmp_path):

@@ -1,12 +1,11 @@
-"""The feature layer: the LSTM's forecast, and the RBF-BP network that judges it. Runs in NumPy or JAX."""
+"""The feature layer: the LSTM's forecast, and the RBF-BP network that judges it."""
 
 from itertools import pairwise
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
-from ml.nn.lstm import NUMPY, Backend, Tensor, Weights, run_lstm, sigmoid
+from ml.nn.lstm import Tensor, Weights, run_lstm, sigmoid
 from ml.nn.network import Array
 
 HORIZON = 10.0
@@ -28,12 +27,15 @@ def expand(compressed: Array) -> Array:
     return levels
 
 
-def forecast(lstm: Weights, windows: Tensor, backend: Backend = NUMPY) -> Tensor:
-    """The compressed levels to come, from compressed windows. The LSTM sees each step and its change."""
-    xp = backend.xp
-    changes = xp.arcsinh((windows[:, 1:] - windows[:, :-1]) / (CHANGES / 2))
-    steps = xp.concatenate([windows[:, 1:], changes], axis=2)
-    return windows[:, -1] + CHANGES * run_lstm(lstm, steps, backend)
+def lstm_inputs(windows: Tensor) -> Tensor:
+    """Each step of the compressed windows, and its change."""
+    changes = np.arcsinh((windows[:, 1:] - windows[:, :-1]) / (CHANGES / 2))
+    return np.concatenate([windows[:, 1:], changes], axis=2)
+
+
+def forecast(lstm: Weights, windows: Tensor) -> Tensor:
+    """The compressed levels to come, from compressed windows."""
+    return windows[:, -1] + CHANGES * run_lstm(lstm, lstm_inputs(windows))
 
 
 class Layout(NamedTuple):
@@ -68,7 +70,7 @@ def new_classifier(layout: Layout, members: int, inputs: Array, random: "np.rand
     return weights
 
 
-def log_odds(weights: Weights, inputs: Tensor, xp: ModuleType = np) -> Tensor:
+def log_odds(weights: Weights, inputs: Tensor) -> Tensor:
     """The logarithms of P(flaming), P(smouldering) and P(no fire), as (members, rows, 3)."""
 
     def layer(name: str, values: Tensor) -> Tensor:
@@ -77,16 +79,16 @@ def log_odds(weights: Weights, inputs: Tensor, xp: ModuleType = np) -> Tensor:
     values = inputs
     for name in ("hidden0", "hidden1"):
         if name in weights:
-            values = sigmoid(layer(name, values), xp)
+            values = sigmoid(layer(name, values), np)
     if "link" in weights:
         values = layer("link", values)
     if "centres" in weights:
         centres = weights["centres"].swapaxes(1, 2)
         lengths = (values**2).sum(axis=-1, keepdims=True) + (centres**2).sum(axis=1, keepdims=True)
-        values = xp.exp((2 * values @ centres - lengths) * xp.exp(weights["log_sharpness"]))
+        values = np.exp((2 * values @ centres - lengths) * np.exp(weights["log_sharpness"]))
     scores = layer("output", values)
     scores = scores - scores.max(axis=-1, keepdims=True)
-    return scores - xp.log(xp.exp(scores).sum(axis=-1, keepdims=True))
+    return scores - np.log(np.exp(scores).sum(axis=-1, keepdims=True))
 
 
 def classify(weights: Weights, inputs: Array) -> Array:

@@ -36,7 +36,8 @@ def _split(samples: Samples) -> Sequences:
     return Sequences(Samples(features, samples.targets), windows(snapshots), future)
 
 
-def _read(log: Log, is_fire: bool) -> Iterator[list[float]]:
+def _read(log: Log, is_fire: bool) -> Iterator[Array]:
+    """Give rows in single precision, since hundreds of thousands are held until the samples are drawn."""
     air = Air()
     grid: list[float] = []
     history, labelled, full_at = [], [], np.inf
@@ -57,5 +58,4 @@ def _read(log: Log, is_fire: bool) -> Iterator[list[float]]:
         times, *signals = np.array(history).T
         later = [due for due, _ in labelled]
         future = np.column_stack([np.interp(later, times, signal, right=np.nan) for signal in signals])
-        for (_, columns), followed in zip(labelled, future.tolist(), strict=True):
-            yield columns + followed
+        yield from np.hstack([[columns for _, columns in labelled], future], dtype=np.float32)

@@ -1,4 +1,4 @@
-"""Trains the LSTM to forecast, and then the RBF-BP network on its forecasts. Needs the `train` extra."""
+"""Trains the LSTM to forecast, and then the RBF-BP network on its forecasts."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -8,12 +8,13 @@ import numpy as np
 from ml.datasets.recording import Recording
 from ml.features.air import LABORATORY_INPUTS
 from ml.models.bp.model import Scaling
+from ml.models.fusion.gradients import classifier_gradient, forecast_gradient
 from ml.models.fusion.model import FusionModel, evidence
-from ml.models.fusion.networks import CHANGES, Layout, compress, forecast, log_odds, new_classifier
+from ml.models.fusion.networks import Layout, compress, new_classifier
 from ml.models.fusion.samples import Sequences, draw_sequences
 from ml.models.fusion.window import SIGNALS
+from ml.nn.adam import adam
 from ml.nn.lstm import Tensor, Weights, new_lstm
-from ml.nn.lstm_training import JAX, descend
 
 BLURRED_COPIES = 4
 
@@ -58,19 +59,13 @@ class FusionRecipe(NamedTuple):
         return self.fit_classifier(sequences, lstm, random)
 
     def fit_lstm(self, sequences: Sequences, random: np.random.Generator) -> Weights:
-        def loss(weights: Weights, windows: Tensor, future: Tensor) -> Tensor:
-            return (((forecast(weights, windows, JAX) - future) / CHANGES) ** 2).mean()
-
         known = ~np.isnan(sequences.future).any(axis=1)
         columns = compress(sequences.windows[known]), compress(sequences.future[known])
         start = new_lstm(2 * len(SIGNALS), self.lstm_units, len(SIGNALS), random)
-        return descend(loss, start, columns, random, steps=self.lstm_steps, batch=128, rate=0.01)
+        return adam(forecast_gradient, start, columns, random, steps=self.lstm_steps, batch=128, rate=0.01)
 
     def fit_classifier(self, sequences: Sequences, lstm: Weights, random: np.random.Generator) -> FusionModel:
-        def loss(weights: Weights, inputs: Tensor, targets: Tensor) -> Tensor:
-            return -(log_odds(weights, inputs, JAX.xp) * targets).sum(axis=-1).mean()
-
-        features = sequences.samples.columns(self.inputs)
+        features = sequences.samples.columns(self.inputs).astype(float)
         low, high = features.min(axis=0), features.max(axis=0)
         scaling = Scaling(low, np.where(high > low, high, low + 1))
         # In parts, since the LSTM's steps for all samples at once would take a gigabyte.
@@ -78,11 +73,19 @@ class FusionRecipe(NamedTuple):
         inputs = np.vstack([evidence(scaling.apply(features[p]), sequences.windows[p], lstm) for p in parts])
         mean, spread = inputs.mean(axis=0), inputs.std(axis=0) + 1e-3
         blur = np.where(np.arange(len(mean)) < len(self.inputs), *self.blur)
-        blurred = random.normal((inputs - mean) / spread, blur, (BLURRED_COPIES, *inputs.shape))
-        columns = blurred.reshape(-1, len(mean)), np.tile(sequences.samples.targets, (BLURRED_COPIES, 1))
+        standard, targets = (inputs - mean) / spread, sequences.samples.targets.astype(np.float32)
+        blurred = np.vstack([random.normal(standard, blur).astype(np.float32) for _ in range(BLURRED_COPIES)])
+        columns: tuple[Tensor, Tensor] = blurred, np.tile(targets, (BLURRED_COPIES, 1))
         start = new_classifier(self.layout, self.members, columns[0], random)
-        fitted = descend(
-            loss, start, columns, random, steps=self.classifier_steps, batch=256, rate=0.02, decay=self.decay
+        fitted = adam(
+            classifier_gradient,
+            start,
+            columns,
+            random,
+            steps=self.classifier_steps,
+            batch=256,
+            rate=0.02,
+            decay=self.decay,
         )
         classifier = fitted | {"mean": mean.astype(np.float32), "spread": spread.astype(np.float32)}
         return FusionModel(self.name, self.inputs, scaling, lstm, classifier)
