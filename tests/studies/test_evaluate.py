@@ -37,9 +37,8 @@ def test_no_model_judges_a_group_that_it_was_trained_on(monkeypatch):
 def quick_plain_install(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "jax", None)
-    for module in ("ml.models.fusion.training", "ml.nn.lstm_training"):
-        monkeypatch.delitem(sys.modules, module, raising=False)
-    monkeypatch.delitem(recipes.RECIPES, "3-13-3")
+    for name in "fusion", "3-13-3":  # For speed. Their own tests train them.
+        monkeypatch.delitem(recipes.RECIPES, name)
     monkeypatch.setattr(samples, "COPIES", 1)
     monkeypatch.setattr(training, "BP", BP._replace(members=1, samples=300, iterations=3))
     monkeypatch.setattr(report, "load_recordings", lambda folder: load_recordings(folder)[::3])
@@ -50,17 +49,16 @@ def quick_plain_install(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_plain_install_compares_what_it_can_train_and_says_what_it_cannot(quick_plain_install, tmp_path):
+def test_a_plain_install_compares_the_models(quick_plain_install, tmp_path):
     (tmp_path / "a.csv").write_text("time,smoke\n100,0\n110,30\n120,30\n")
     (tmp_path / "index.csv").write_text(
         "file,test,label,first_photoelectric_s,flames_at_s\na.csv,A,flaming,115,\n"
     )
     printed = evaluate("--house-fires", tmp_path).stdout
     written = (tmp_path / "hearthwatch-report" / "report.md").read_text()
-    for text in ("bp, no limits", "enn, kitchen", "threshold", "CO stuck at 0", "fusion is left out of"):
+    for text in ("bp, no limits", "enn, kitchen", "threshold", "CO stuck at 0"):
         assert text in printed
         assert text in written
-    assert "hearthwatch[train]" in printed
     # The alarm is at 120 s on the test's clock, though only 20 s into the file.
     assert "| fusion | 1/1 | 0/0 | 0/1 |" in written
     assert (tmp_path / "hearthwatch-report" / "comparison.png").read_bytes().startswith(b"\x89PNG")
