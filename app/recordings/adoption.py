@@ -1,17 +1,19 @@
 """Compares a retrained model with the one in use, and says whether it may take its place."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from math import inf
 
 import numpy as np
 from msgspec import Struct
 
-from app.detect.limits import SMOKE_LIMIT
+from app.detect.limits import HEAT_LIMIT, SMOKE_LIMIT
 from app.detect.room import RoomDetector
 from app.domain.node import Node
 from app.recordings.kits import KITS, simulate
 from app.recordings.loading import load_recordings
 from app.recordings.marked import Marked
-from app.recordings.scores import Outcome, Score, judge, score
+from app.recordings.scores import Outcome, Score, first_alarm, judge, score
 from ml.datasets.recording import ROOM_TESTS, Recording
 from ml.features.kits import Kit
 from ml.models.bp.model import BpModel
@@ -19,6 +21,8 @@ from ml.models.protocol import Model
 
 DRAWS = 3
 """How often each fire is simulated for each kit."""
+HEAT_FIRES_S = (180, 240, 300)
+"""How long each of the fires that test a thermometer's network takes to reach the fixed limit."""
 
 DetectorOf = Callable[[Node], RoomDetector]
 
@@ -52,6 +56,7 @@ def compare(kind: str, current: DetectorOf, new: DetectorOf, marked: Sequence[Ma
     pairs = zip(before + own_before, after + own_after, strict=True)
     missed += [old.name for old, outcome in pairs if _is_worse(old, outcome)]
     missed += _missed_by_kits(was, now, changed, fires)
+    missed += _missed_by_heat(now) if "heat" in changed else ()
     return Comparison(
         Pair(score(before), score(after)),
         Pair(score(own_before), score(own_after)),
@@ -73,6 +78,20 @@ def _missed_by_kits(
             unseen = now.alarm_at_s is None and kit.network != "heat"
             if unseen or (not _is_in_time(now) and _is_worse(judge(current, fire, sensed, kit.node), now)):
                 yield f"{fire.name} (simulated kit: {title})"
+
+
+def _missed_by_heat(new: RoomDetector) -> Iterator[str]:
+    """Try fires that grow with the square of time, since no room test is near enough for a thermometer.
+
+    Its network must sound before the fixed limits, which would catch them for any model at all.
+    """
+    limits_only = copy(new)
+    limits_only.models = {}
+    for seconds in HEAT_FIRES_S:
+        at = np.arange(0, 60 + seconds, 5.0)
+        log = {"time": at, "temperature": 20 + (HEAT_LIMIT - 20) * ((at - 60).clip(0) / seconds) ** 2}
+        if (first_alarm(new, log) or inf) >= (first_alarm(limits_only, log) or inf):
+            yield f"a simulated fire that reaches {HEAT_LIMIT:g} °C in {seconds} s"
 
 
 def _is_in_time(outcome: Outcome) -> bool:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from app.detect.limits import HEAT_LIMIT
 from app.detect.room import RoomDetector
 from app.detect.rules import TOP
 from app.domain.node import Calibration, Node
@@ -32,6 +33,10 @@ class Marked(NamedTuple):
         """Give the figures as the model was shown them, or None if there are none."""
         rows = rows_of(_figures(self.stored.log))
         log = believed(self.node, (stamped(self.node, *row) for row in rows))
+        if (self.node.heat_limit or HEAT_LIMIT) > HEAT_LIMIT:
+            log.pop("temperature", None)
+        if self.node.reports_on_change:
+            log = _with_unchanged(log)
         if not log.keys() & {"smoke", "pm25", "temperature"}:
             return None
         if "pm25" in log and (own := self.node.calibration.get("pm25")) and own.top:
@@ -66,11 +71,22 @@ def for_stored_values(node: Node) -> Node:
     return Node(
         units={name: unit for name, unit in node.units.items() if unit == RAW},
         calibration=calibration,
-        mqtt={"format": node.mqtt.get("format")} if node.mqtt else None,
+        on_change=node.reports_on_change,
+        heat_limit=node.heat_limit,
         warmup_s=node.warmup_s,
         model=node.model,
         sensitivity=node.sensitivity,
     )
+
+
+def _with_unchanged(log: Log) -> Log:
+    """Fill in the standing values that a model weighs beside each report of smoke or particles."""
+    judged = np.isfinite(column(log, "smoke")) | np.isfinite(column(log, "pm25"))
+    filled = {}
+    for name in log.keys() & {"temperature", "co", "humidity"}:
+        latest = np.maximum.accumulate(np.arange(len(judged)) * np.isfinite(log[name]))
+        filled[name] = np.where(judged, log[name][latest], log[name])
+    return log | filled
 
 
 def _figures(log: Log) -> Log:

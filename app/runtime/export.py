@@ -61,6 +61,9 @@ async def fire_rooms(store: Store, incident: Incident, label: str = "") -> list[
                 log = {name: np.append(values, np.nan) for name, values in log.items()}
                 log["time"][-1] = (until if incident.closed_at else incident.opened_at) + SILENCE_STEP_S
             node = for_stored_values(await store.read(_node, node_id))
+            if node.reports_on_change and (standing := await store.read(_standing, readings, since)):
+                standing["time"] = min(since, log["time"][0] - 1)
+                log = {name: np.insert(values, 0, standing.get(name, np.nan)) for name, values in log.items()}
             recording = Recording(f"{incident.id}-node-{node_id}.csv", label, log)
             rooms.append(Marked(incident.id, room.name, node, recording))
     return rooms
@@ -72,6 +75,16 @@ async def marked_rooms(store: Store, home_id: int | None = None) -> list[Marked]
     for label, state in await store.read(marks.marked, home_id):
         rooms += await fire_rooms(store, msgspec.json.decode(state, type=Incident), label)
     return rooms
+
+
+def _standing(connection: Connection, readings: Subquery, at: float) -> dict[str, float]:
+    """Read the last value of each figure before a moment, which stands if the node reports on change."""
+    found = {}
+    for name in sensors_of("room").keys() - DETECTORS.keys():
+        value = readings.c[COLUMNS[name]]
+        earlier = select(value).where(readings.c.received_at < at, value.is_not(None))
+        found[name] = connection.scalar(earlier.order_by(readings.c.seq.desc()).limit(1))
+    return {name: value for name, value in found.items() if value is not None}
 
 
 def _node(connection: Connection, node_id: int) -> Node:

@@ -1,14 +1,20 @@
 """`hearthwatch model learn` for each sort of node, against a real server. All readings are simulated."""
 
+import csv
+import json
+from io import BytesIO
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
 
 from app.recordings.kits import KITS
 from ml.datasets import samples
+from ml.models.files import SHIPPED
 from ml.models.fusion import training as fusion
 from tests.api.test_learning import learn, post, sensed
 
-MQ = "MQ-2 and MQ-7"
+MQ, RETAIL = "MQ-2 and MQ-7", "Retail alarm, on change"
 MQ_NODE = {
     "units": KITS[MQ].node.units,
     "calibration": {name: {"zero": c.zero, "top": c.top} for name, c in KITS[MQ].node.calibration.items()},
@@ -69,3 +75,53 @@ def test_a_retrained_fusion_takes_over_its_nodes(home, monkeypatch):
 
     cooking = sensed(None, "fried-burger-g1t1.csv", co_per_smoke=0.5)
     assert_learned("fusion", *learn_from(home, cooking, model="fusion"))
+
+
+def judged_again(home):
+    home.api.post(f"/v1/incidents/{home.incident['id']}/mark", was="false_alarm")
+    (room,) = home.api.call("GET", "/v1/recordings")["recordings"]
+    return room["sounds_by"]
+
+
+def exported(home):
+    with ZipFile(BytesIO(home.api.request("GET", "/v1/recordings.zip").content)) as folder:
+        return list(csv.DictReader(folder.read(folder.namelist()[-1]).decode().splitlines()))
+
+
+def test_a_node_that_reports_on_change_is_judged_again_as_one(home):
+    post(home.add_node("Den", on_change=True), sensed(RETAIL, "broiled-burger-g1t1.csv", co_per_smoke=2))
+
+    assert judged_again(home) == "model"
+    assert all(row["temperature"] and row["co"] for row in exported(home) if row["smoke"])
+
+
+@pytest.mark.on_both_databases
+def test_values_that_have_stood_for_hours_are_part_of_the_recording(home):
+    den = home.add_node("Den", on_change=True)
+    den.sends({"smoke": 0, "co": 0, "temperature": 19})
+    den.sends({"temperature": 20}, after=600)
+    den.sends({"smoke": 1.2}, after=3 * 3600)
+    den.sends({"co": 3}, after=5)
+    for smoke in 1.6, 2.1, 2.5, 2.8, 3.0, 3.2, 3.4:
+        den.sends({"smoke": smoke, "temperature": 20 + smoke}, after=5)
+
+    assert judged_again(home) == "model"
+    assert [exported(home)[0][name] for name in ("smoke", "co", "temperature")] == ["0", "0", "20"]
+
+
+def test_a_saunas_heat_is_neither_blamed_nor_taught(home):
+    sauna = home.add_node("Sauna", heat_limit=120)
+    sauna.reports(temperature=80, for_seconds=30)
+    sauna.reports(temperature=80, smoke=8, co=12, for_seconds=30)
+
+    assert judged_again(home) == "model"
+    assert "temperature" not in exported(home)[0]
+
+
+def test_a_model_that_is_blind_to_heat_is_refused(home):
+    stored = json.loads((SHIPPED / "bp.json").read_bytes())
+    stored["kits"]["heat"]["output"][-1] = [-50, -50, 50]
+
+    response = home.api.request("POST", "/v1/models", data=json.dumps(stored).encode())
+
+    assert response.status_code == 409 and "simulated fire" in response.json()["detail"]
