@@ -51,6 +51,7 @@ def test_the_papers_network_is_an_option():
     assert model.network.hidden.size + model.network.output.size == 94
 
 
+@pytest.mark.slow
 def test_own_recordings_are_learned_and_recorded(tmp_path):
     train("--output", "plain.json")
     train("--recordings", own_recordings(tmp_path, "File;Label\nshower.csv;Normal\n"), "--output", "own.json")
