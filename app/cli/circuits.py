@@ -41,14 +41,13 @@ def train_circuit(
 
     from app.recordings.loading import load_log
     from ml.models.circuit.cleaning import circuit_of
+    from ml.models.circuit.training import RECIPE
     from ml.models.files import save_model
-    from ml.models.recipes import import_trainer
 
-    recipe = import_trainer("circuit", "ml.models.circuit.training:RECIPE")
     _announce("Reading the log")
     log = load_log(source, "circuit", layout)
     circuit = circuit_of(log, rated_current)
-    save_model(recipe.train(log, circuit, seed, _announce), recipe.provenance(log, circuit, seed), output)
+    save_model(RECIPE.train(log, circuit, seed, _announce), RECIPE.provenance(log, circuit, seed), output)
     rating = f"{circuit.rated_current:g} A, {circuit.nominal_voltage:g} V"
     typer.echo(
         f"Trained circuit on {len(log['time']):,} rows ({rating}) with simulated faults, and wrote {output}"

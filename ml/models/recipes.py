@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import msgspec
 
 from ml.datasets.recording import ROOM_TESTS_CREDIT, Recording
-from ml.models.protocol import Model, ModelError
+from ml.models.protocol import Model
 
 RECIPES = {
     "bp": "ml.models.bp.training:BP",
@@ -40,18 +40,8 @@ class Recipe(Protocol):
 
 
 def load_recipe(name: str) -> Recipe:
-    recipe: Recipe = import_trainer(name, RECIPES[name])
+    recipe: Recipe = resolve_name(RECIPES[name])
     return recipe
-
-
-def import_trainer(name: str, location: str) -> Any:
-    """Raises `ModelError` if it needs a library that a plain install leaves out."""
-    try:
-        return resolve_name(location)
-    except ModuleNotFoundError as error:
-        if error.name not in ("jax", "jaxlib", "optax"):
-            raise
-        raise ModelError(f"Training {name} needs JAX and Optax: pip install 'hearthwatch[train]'") from None
 
 
 def provenance(recipe: Recipe, recordings: Sequence[Recording], seed: int) -> dict[str, Any]:

@@ -101,7 +101,6 @@ def test_the_server_does_not_import_what_it_may_never_need():
         "alembic",
         "apprise",
         "deap",
-        "jax",
         "jinja2",
         "matplotlib",
         "numpy.random",

@@ -8,6 +8,7 @@ from app.cli.main import cli
 from app.recordings.loading import load_log
 from app.recordings.logs import open_log
 from ml.datasets.tables import RecordingError
+from ml.models.circuit import training
 from ml.models.circuit.cleaning import circuit_of, split_log
 from ml.models.circuit.signals import CURRENT, SIGNALS, Circuit
 
@@ -101,7 +102,6 @@ def test_a_short_log_cannot_be_evaluated(log):
 
 @pytest.mark.slow
 def test_a_model_trained_on_a_users_log_is_evaluated_and_replayed(log, tmp_path, monkeypatch):
-    training = pytest.importorskip("ml.models.circuit.training", reason="needs the train extra")
     pytest.importorskip("sklearn", reason="needs the train extra")
     from app.studies import circuits
 

@@ -1,8 +1,6 @@
 """The shipped model as a node meets it. It was trained on the room tests, so these are no measure of it."""
 
 import json
-import subprocess
-import sys
 from copy import deepcopy
 
 import msgspec
@@ -97,14 +95,3 @@ def test_a_damaged_file_is_refused_when_it_is_loaded(damage):
     damage(stored)
     with pytest.raises(ModelError, match="not a usable Hearthwatch model"):
         decode_model(json.dumps(stored).encode())
-
-
-@pytest.mark.server
-def test_a_plain_install_runs_it_and_can_load_its_training():
-    code = (
-        "import sys; sys.modules.update(jax=None, optax=None); import app.studies.fusion_studies; "
-        "from app.cli.main import cli; cli()"
-    )
-    fire = SHIPPED.parent / "data" / "room-tests" / "flaming-foam-g1t1.csv"
-    command = [sys.executable, "-c", code, "replay", fire, "--model", "fusion", "--json"]
-    assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["alarm_at_s"]

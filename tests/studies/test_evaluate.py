@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -36,7 +35,6 @@ def test_no_model_judges_a_group_that_it_was_trained_on(monkeypatch):
 @pytest.fixture
 def quick_plain_install(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "jax", None)
     for name in "fusion", "3-13-3":  # For speed. Their own tests train them.
         monkeypatch.delitem(recipes.RECIPES, name)
     monkeypatch.setattr(samples, "COPIES", 1)

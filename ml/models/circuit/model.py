@@ -60,7 +60,7 @@ class CircuitModel:
         possible = suspects(windows[:, -1])
         risks, asked = np.zeros(possible.shape, np.float32), possible.any(axis=1)
         if asked.any():
-            risks[asked] = sigmoid(self._run(windows[asked])[:, len(SIGNALS) :], np)
+            risks[asked] = sigmoid(self._run(windows[asked])[:, len(SIGNALS) :])
         return risks * possible
 
     def forecast(self, windows: Values) -> Values:

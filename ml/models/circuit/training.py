@@ -1,4 +1,4 @@
-"""Trains the circuit model. Importing this needs the `train` extra."""
+"""Trains the circuit model."""
 
 from collections.abc import Callable
 from hashlib import sha256
@@ -6,15 +6,15 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import numpy as np
-import optax
 
 from ml.datasets.recording import Log
 from ml.models.circuit.cleaning import split_log
 from ml.models.circuit.model import INPUTS, OUTPUTS, STEP, UNITS, CircuitModel, features, suspects
 from ml.models.circuit.samples import Samples, draw_samples
 from ml.models.circuit.signals import SIGNALS, Circuit
-from ml.nn.lstm import Tensor, Weights, new_lstm, run_lstm
-from ml.nn.lstm_training import JAX, descend
+from ml.nn.adam import adam
+from ml.nn.lstm import Tensor, Weights, new_lstm, run_lstm, sigmoid
+from ml.nn.lstm_gradient import lstm_gradient
 
 METHOD = "Two LSTM layers, trained by Adam on real voltage and current with simulated faults"
 CREDITS = {
@@ -49,9 +49,9 @@ class Recipe(NamedTuple):
             starting(f"Training from start {number} of {self.starts}")
             start = new_lstm(INPUTS, UNITS, OUTPUTS, random)
             candidates.append(
-                descend(_loss, start, training, random, steps=self.steps, batch=self.batch, rate=self.rate)
+                adam(gradient, start, training, random, steps=self.steps, batch=self.batch, rate=self.rate)
             )
-        return CircuitModel(min(candidates, key=lambda weights: float(_loss(weights, *validation))))
+        return CircuitModel(min(candidates, key=lambda weights: loss(weights, *validation)))
 
     def provenance(self, log: Log, circuit: Circuit, seed: int) -> dict[str, Any]:
         """What it takes to train the same model again."""
@@ -79,10 +79,26 @@ def _columns(samples: Samples) -> list[Tensor]:
     return [inputs, np.nan_to_num(changes), known, samples.faults.astype(np.float32), suspects(latest)]
 
 
-def _loss(
+def loss(
     weights: Weights, inputs: Tensor, changes: Tensor, known: Tensor, faults: Tensor, possible: Tensor
-) -> Tensor:
-    outputs = run_lstm(weights, JAX.xp.asarray(inputs, "float32"), JAX)
-    forecast = optax.huber_loss(outputs[:, : len(SIGNALS)], changes, delta=SMALL_MISS) * known
-    verdict = optax.sigmoid_binary_cross_entropy(outputs[:, len(SIGNALS) :], faults) * possible
-    return FORECAST_WEIGHT * forecast.sum(axis=1).mean() + verdict.sum(axis=1).mean()
+) -> float:
+    """Give the forecast's Huber loss plus the faults' cross-entropy."""
+    forecast, log_odds = np.hsplit(run_lstm(weights, inputs), [len(SIGNALS)])
+    miss = abs(forecast - changes)
+    small = np.minimum(miss, SMALL_MISS)
+    huber, entropy = small * (miss - small / 2), np.logaddexp(0, log_odds) - faults * log_odds
+    return float((FORECAST_WEIGHT * (huber * known).sum() + (entropy * possible).sum()) / len(inputs))
+
+
+def gradient(
+    weights: Weights, inputs: Tensor, changes: Tensor, known: Tensor, faults: Tensor, possible: Tensor
+) -> Weights:
+    """Give the gradient of `loss`."""
+
+    def slope_at(outputs: Tensor) -> Tensor:
+        forecast, log_odds = np.hsplit(outputs, [len(SIGNALS)])
+        at_forecast = FORECAST_WEIGHT * (forecast - changes).clip(-SMALL_MISS, SMALL_MISS) * known
+        slopes = at_forecast, (sigmoid(log_odds) - faults) * possible
+        return np.hstack(slopes, dtype=outputs.dtype) / len(inputs)
+
+    return lstm_gradient(weights, inputs.astype(weights["output"].dtype), slope_at)

@@ -79,7 +79,7 @@ def log_odds(weights: Weights, inputs: Tensor) -> Tensor:
     values = inputs
     for name in ("hidden0", "hidden1"):
         if name in weights:
-            values = sigmoid(layer(name, values), np)
+            values = sigmoid(layer(name, values))
     if "link" in weights:
         values = layer("link", values)
     if "centres" in weights:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from ml.models.circuit import training as circuit
 from ml.models.fusion.gradients import classifier_gradient, forecast_gradient
 from ml.models.fusion.networks import CHANGES, Layout, forecast, log_odds, new_classifier
 from ml.nn.adam import adam
@@ -44,17 +45,25 @@ def test_the_classifiers_gradient(layout):
     )
 
 
-def test_adam_takes_the_steps_that_optax_takes():
-    theirs = pytest.importorskip("ml.nn.lstm_training", reason="needs the train extra")
-    start, rows = {"w": np.array([3.0, -2.0])}, np.random.default_rng(0).normal(size=(50, 2)).astype("f")
-    settings = {"steps": 60, "batch": 5, "rate": 0.1, "decay": 0.06}
+def test_the_circuit_models_gradient():
+    random = np.random.default_rng(0)
+    changes, known = random.normal(0, 0.4, (9, 4)), random.random((9, 4))
+    columns = random.normal(size=(9, 6, 5)), changes, known, *random.integers(2, size=(2, 9, 3))
+    assert_is_gradient(
+        lambda weights: circuit.gradient(weights, *columns),
+        lambda weights: circuit.loss(weights, *columns),
+        new_lstm(5, (4, 4), 7, random),
+        random,
+    )
 
-    def loss(weights, batch):
-        return ((weights["w"] - batch) ** 2).mean(axis=0).sum()
 
-    def gradient(weights, batch):
-        return {"w": 2 * (weights["w"] - batch).mean(axis=0)}
+def test_adam_finds_the_least_squares_fit():
+    random = np.random.default_rng(0)
+    inputs = random.normal(size=(200, 2)).astype("f")
+    columns = inputs, inputs @ np.array([3, -2], "f")
 
-    expected = theirs.descend(loss, start, [rows], np.random.default_rng(1), **settings)["w"]
-    fitted = adam(gradient, start, [rows], np.random.default_rng(1), **settings)["w"]
-    assert fitted == pytest.approx(expected, abs=1e-5)
+    def gradient(weights, rows, targets):
+        return {"w": 2 * (rows @ weights["w"] - targets) @ rows / len(rows)}
+
+    fitted = adam(gradient, {"w": np.zeros(2)}, columns, random, steps=400, batch=20, rate=0.1)
+    assert fitted["w"] == pytest.approx([3, -2], abs=1e-3)
