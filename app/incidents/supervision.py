@@ -12,7 +12,7 @@ from app.incidents import echoes, lifecycle, outbox, snooze, troubles, wording
 from app.incidents.home import Home
 from app.incidents.incident import Incident
 from app.ingest.health import label
-from app.ingest.parsing import WHOLE_MESSAGE
+from app.ingest.parsing import STRAY_FIELD, WHOLE_MESSAGE
 from app.ingest.state import NodeLog, NodeState
 from app.messages import Text, message
 
@@ -146,7 +146,7 @@ def _report_faults(home: Home, node: Node, state: NodeState, now: Moment) -> Non
     patience = OFFLINE_AFTER_S if state.reports_rarely else max(OFFLINE_AFTER_S, 2.5 * state.clock.period)
     due = (state.unknown_since or now.monotonic) + patience
     health = state.health
-    for part in (*node.sensors, *CONDITIONS, WHOLE_MESSAGE):
+    for part in (*node.sensors, *CONDITIONS, WHOLE_MESSAGE, STRAY_FIELD):
         name = troubles.key("node", node.id, part)
         if health.faults.get(part, "warming") == "warming":
             troubles.update(home, name, None, now)

@@ -9,10 +9,12 @@ from functools import lru_cache
 
 from app.domain.sensors import NodeKind, Sensor, sensors_of
 
-LONGEST_NAME = 40
 SHORTEST_MISSPELT = 5
-"""A shorter name has too many innocent neighbours, as `co` has `co2` and `heat` has `heater`."""
-_ALARM_WORDS = {"fire", "flame", "smoke", "co", "gas", "heat", "alarm", "alert", "detected", "detector"}
+"""A shorter name has too many innocent neighbours, as `co` has `cop` and `heat` has `heater`."""
+_CARBON_DIOXIDE = re.compile("co_?2|dioxide", re.IGNORECASE)
+_ALARM = re.compile(
+    r"(is|has)?(fire|flame|smoke|co|gas|heat|alarm|alert)+(detected|detector|leak|sensor|state|status)*"
+)
 _WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z0-9]+(?![a-z])")
 
 
@@ -25,6 +27,8 @@ def sensor_like(field: str, kind: NodeKind) -> Sensor | None:
     >>> [sensor_like(field, "room") for field in ("co2", "pm10", "heat_index", "cpu_temp")]
     [None, None, None, None]
     """
+    if _CARBON_DIOXIDE.search(field):
+        return None
     words = _words(field)
     sensors = {
         name.replace("_", ""): sensor
@@ -38,9 +42,10 @@ def sensor_like(field: str, kind: NodeKind) -> Sensor | None:
     return sensors.get(close[0] if close else whole) or (first if first and first.units else None)
 
 
+@lru_cache(256)
 def names_an_alarm(field: str) -> bool:
-    """Whether a yes in a field of this name would mean danger, as in `flame` or `fire_alarm`."""
-    return bool(words := _words(field)) and _ALARM_WORDS.issuperset(words)
+    """Whether a field of this name could tell of an alarm, as `flame` or `isFireDetected` could."""
+    return bool(_ALARM.fullmatch("".join(_words(field))))
 
 
 def _words(field: str) -> list[str]:

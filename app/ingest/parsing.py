@@ -12,16 +12,19 @@ from app.domain.reading import Reading
 from app.domain.sensors import CONDITIONS, FLAGS, SENSORS, STATUS, Sensor
 from app.domain.units import RAW
 from app.ingest.calibration import convert
-from app.ingest.near_misses import LONGEST_NAME, names_an_alarm, sensor_like
+from app.ingest.near_misses import names_an_alarm, sensor_like
 
 MAX_BODY_BYTES = 1024 * 1024
 MAX_READINGS = 5000
 MAX_PROBLEMS = 10
-MAX_UNKNOWN_FIELDS = 64
-"""So many are checked for near misses, in a message's last reading. Each new name takes a while."""
+MAX_UNKNOWN_FIELDS, LONGEST_NAME = 64, 40
+"""So many of a message's are checked for near misses, since each new name takes a while."""
 YEAR_5000 = 9.5e10
 WHOLE_MESSAGE = "message"
 """Stands where a sensor's name would, for what is wrong with the node as a whole."""
+STRAY_FIELD = "field"
+"""Likewise for an unknown field that may tell of danger. It lasts only as long as the field is sent."""
+_FIELDS = {*SENSORS, *STATUS, "time"}
 
 # C's printf writes these, and they are not JSON.
 _BARE_NAN = re.compile(rb"(?<=[:,\[])\s*+([-+]?(?:nan|inf|infinity))(?=\s*+[,}\]])", re.IGNORECASE)
@@ -56,9 +59,22 @@ def parse_body(body: bytes, node: Node) -> tuple[list[Reading], tuple[str, ...]]
     ([Reading(0.0, co=400.0)], ())
     """
     sent = parse_json(body)
-    if type(sent) is dict:
-        reading = parse_reading(sent, node)
-        return [reading], reading.problems
+    if type(sent) is dict and sent.keys() <= _FIELDS:
+        return [parse_reading(sent, node)], ()
+    try:
+        readings, problems = (
+            ([parse_reading(sent, node)], []) if type(sent) is dict else _parse_array(sent, node)
+        )
+    except UnusableError as error:
+        if not error.too_large and (strays := _stray_fields(sent, node)):
+            raise UnusableError(f"{error} {strays[0]}", *error.unreadable, STRAY_FIELD) from None
+        raise
+    if strays := _stray_fields(sent, node):
+        readings[-1].unreadable += (STRAY_FIELD,)
+    return readings, (*strays, *problems)[:MAX_PROBLEMS]
+
+
+def _parse_array(sent: Any, node: Node) -> tuple[list[Reading], list[str]]:
     if type(sent) is not list or not sent:
         raise UnusableError(
             'body: send a reading such as {"smoke": 0.1}, or an array of them.', WHOLE_MESSAGE
@@ -71,19 +87,36 @@ def parse_body(body: bytes, node: Node) -> tuple[list[Reading], tuple[str, ...]]
         try:
             if type(item) is not dict:
                 raise UnusableError('a reading must be an object such as {"smoke": 0.1}.')
-            readings.append(parse_reading(item, node, is_last=item is sent[-1]))
+            readings.append(parse_reading(item, node))
         except UnusableError as error:
             problems.append(f"Reading {index}: {error}")
             unreadable.update(error.unreadable)
     if not readings:
         raise UnusableError(problems[0], *unreadable)
     readings[-1].unreadable += tuple(unreadable)
-    return readings, (*readings[-1].problems, *problems)[:MAX_PROBLEMS]
+    return readings, problems
 
 
-def parse_reading(
-    sent: Mapping[str, Any], node: Node, may_be_empty: bool = False, is_last: bool = True
-) -> Reading:
+def _stray_fields(sent: Any, node: Node) -> list[str]:
+    """Name the unknown fields of a message that might tell of a danger which no known field covers."""
+    fields: dict[str, Any] = {}
+    for item in sent if type(sent) is list else [sent]:
+        fields |= item if type(item) is dict else {}
+    given = set(map(str.lower, fields))
+    if node.smoke_is_particles and given & {"smoke", "pm25"}:
+        given |= {"smoke", "pm25"}
+    problems = []
+    for whole in [name for name in fields if name.lower() not in _FIELDS][:MAX_UNKNOWN_FIELDS]:
+        name, value = whole[:LONGEST_NAME], fields[whole]
+        like = sensor_like(name, node.kind)
+        if like and given.isdisjoint((like.name, like.detector)):
+            problems.append(f"{name!r} is not a field. Did you mean {like.name!r}?")
+        elif names_an_alarm(name) and value and value != "none" and yes_or_no(value) != 0:
+            problems.append(f"{name!r} is not a field, and may tell of an alarm.")
+    return problems
+
+
+def parse_reading(sent: Mapping[str, Any], node: Node, may_be_empty: bool = False) -> Reading:
     """Make a reading of named values. One with none is refused, unless it `may_be_empty`: a sign of life."""
     reading, ranges = Reading(), node.plain_ranges
     values, others = reading.values, []
@@ -95,16 +128,12 @@ def parse_reading(
             reading.stamp = _stamp(value)
         else:
             others.append(name)
-    if others:
-        unknown = [name for name in others if not _parse_field(reading, node, name.lower(), sent[name])]
-        for name in unknown[:MAX_UNKNOWN_FIELDS] if is_last else SENSORS.keys() & unknown:
-            _doubt_unknown(reading, node, name[:LONGEST_NAME], sent[name])
+    for name in others:
+        _parse_field(reading, node, name.lower(), sent[name])
     if values or may_be_empty or not reading.status.keys().isdisjoint(("battery_low", *CONDITIONS)):
         return reading
     if not reading.faults:
-        raise UnusableError(
-            f"a reading needs at least one of {', '.join(node.sensors)}.", *reading.unreadable
-        )
+        raise UnusableError(f"a reading needs at least one of {', '.join(node.sensors)}.")
     if reading.unreadable == reading.faults:
         wanted = (
             "a number, or null for a failed sensor" if node.sensors[reading.faults[0]].units else "yes or no"
@@ -118,8 +147,7 @@ def yes_or_no(sent: object) -> float | None:
     return None if sent is None else _ANSWERS.get("_".join(str(sent)[:40].lower().split()))
 
 
-def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> bool:
-    """Take in one field, and say whether it is known."""
+def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> None:
     if sensor := node.sensors.get(name):
         _parse_sensor(reading, node, sensor, sent)
     elif name == "smoke" and node.smoke_is_particles:
@@ -127,29 +155,14 @@ def _parse_field(reading: Reading, node: Node, name: str, sent: object) -> bool:
         _parse_sensor(reading, node, SENSORS["smoke" if is_answer else "pm25"], sent)
     elif name == "time":
         reading.stamp = _stamp(sent)
+    elif name in SENSORS and yes_or_no(sent):
+        reading.unreadable += (WHOLE_MESSAGE,)  # A yes from a detector that this kind of node cannot have.
     elif name in CONDITIONS and sent is not None:
         reading.status = {**reading.status, name: float(yes_or_no(sent) != 0)}  # Any code is a yes.
     elif name in STATUS:
         value = yes_or_no(sent) if name in FLAGS else _number(sent)
         if value is not None and 0 <= value <= (100 if name == "battery" else YEAR_5000):
             reading.status = {**reading.status, name: value}
-    else:
-        return name in CONDITIONS
-    return True
-
-
-def _doubt_unknown(reading: Reading, node: Node, name: str, sent: object) -> None:
-    """Take an unknown field as not understood if it might tell of a danger that no known field covers."""
-    if name.lower() not in SENSORS and (like := sensor_like(name, node.kind)):
-        meant = "pm25" if like.name == "smoke" and node.smoke_is_particles else like.name
-        if reading.values.keys().isdisjoint((meant, like.detector)) and meant not in reading.unreadable:
-            reading.unreadable += (meant,)
-            reading.problems += (f"{name!r} is not a field. Did you mean {like.name!r}?",)
-            return
-    is_new = WHOLE_MESSAGE not in reading.unreadable
-    if is_new and yes_or_no(sent) and (name.lower() in SENSORS or names_an_alarm(name)):
-        reading.unreadable += (WHOLE_MESSAGE,)
-        reading.problems += (f"{name!r} says yes, but is not a field of this node.",)
 
 
 def _parse_sensor(reading: Reading, node: Node, sensor: Sensor, sent: object) -> None:
