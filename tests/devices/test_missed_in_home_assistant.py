@@ -62,6 +62,17 @@ def test_an_alarm_that_ended_long_ago_is_told_once_and_soon_closed(room, home, h
     assert looked_back(room) == "clear" and len(home.incidents) == 1
 
 
+@pytest.mark.parametrize("down", [LEFT, RIGHT])
+def test_an_alarm_that_ended_is_closed_though_a_detector_is_down_now(room, home, down):
+    room.disconnects()
+    unheard(room, "on", "off")
+    unheard(room, "unavailable", entity=down)
+    home.server.time.skipped += 3600
+    room.reconnects()
+    wait_for(lambda: home.incidents)
+    assert room.waits(30) == "unknown" and home.incident["status"] == "closed" and home.siren.is_off
+
+
 def test_an_alarm_that_ended_days_ago_sounds_nothing(room, home):
     room.disconnects()
     unheard(room, "on", "off")

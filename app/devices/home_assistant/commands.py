@@ -112,14 +112,18 @@ class TakeStates(Command[None]):
 
     def _replay(self, home: Home, entity: Entity, ended_at: float, now: Moment) -> None:
         """Judge a missed yes, its no if it had one, and the present state again."""
-        was_quiet = home.incident is None
-        for word in dict.fromkeys(("on", "off" if ended_at < inf else "on", entity.state)):
-            usable = self._snapshot.usable | {entity.id: replace(entity, state=word)}
-            self._judge(home, replace(self._snapshot, usable=usable), {entity.id}, now)
+        is_new = not (home.incident and self._node.id in home.incident.rooms)
+        is_over = is_new and ended_at < inf
+        # What is down now must not keep a no of that time from counting.
+        then = replace(self._snapshot, usable={}, unusable={}) if is_over else self._snapshot
+        for word in ("on", "off") if ended_at < inf else ("on",):
+            usable = then.usable | {entity.id: replace(entity, state=word)}
+            self._judge(home, replace(then, usable=usable), {entity.id}, now)
         state = log_of(home, self._node.id).edit()
-        if was_quiet and state.state == "clear":  # As in a buffered upload, the time since then counts.
-            state.clear_for = max(0.0, now.wall - ended_at)
+        if is_over and state.is_calm:  # As in a buffered upload, the time since then counts.
+            state.alarmed, state.clear_for = (), max(0.0, now.wall - ended_at)
             home.wake_by(now.monotonic)
+        self._judge(home, self._snapshot, {entity.id}, now)
 
 
 def note_lost(home: Home, now: Moment) -> None:
