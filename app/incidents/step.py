@@ -1,11 +1,15 @@
 """Runs what follows every change to a home, and merges a home after an outage."""
 
+from typing import TypeVar
+
 from app.clock import Moment
 from app.domain.delivery import Delivery
 from app.domain.hazards import gravest
 from app.incidents import actions, lifecycle, outbox, outputs, routine, troubles
 from app.incidents.home import Home, Memory, Unsaved
 from app.messages import Message
+
+T = TypeVar("T")
 
 
 def follow_up(home: Home, now: Moment) -> list[Delivery]:
@@ -57,10 +61,13 @@ def _take_in_memory(ours: Home, unsaved: Unsaved, theirs: Memory) -> None:
     memory = ours.memory
     said = (event.detail for event in unsaved.events if event.kind in ("snoozed", "snooze_ended"))
     rooms = {detail.params["room"] for detail in said if isinstance(detail, Message)}
-    changed = {node.id for node in ours.nodes.values() if node.name in rooms}
-    own = {i: due for i, due in memory.snoozes.items() if i in changed}
-    memory.snoozes = {i: due for i, due in theirs.snoozes.items() if i not in changed} | own
-
-    reset = {delivery.target_id for delivery in unsaved.deliveries.values() if delivery.purpose == "reset"}
-    memory.engaged = {i: held for i, held in theirs.engaged.items() if i not in reset} | memory.engaged
+    snoozed = {node.id for node in ours.nodes.values() if node.name in rooms}
+    memory.snoozes = _latest(memory.snoozes, theirs.snoozes, snoozed)
+    ordered = {delivery.target_id for delivery in unsaved.deliveries.values() if delivery.action}
+    memory.engaged = _latest(memory.engaged, theirs.engaged, ordered)
     memory.may_be_on += [siren for siren in theirs.may_be_on if not outputs.may_be_on(ours, siren)]
+
+
+def _latest(ours: dict[int, T], theirs: dict[int, T], changed_here: set[int]) -> dict[int, T]:
+    kept = {key: value for key, value in theirs.items() if key not in changed_here}
+    return kept | {key: value for key, value in ours.items() if key in changed_here}

@@ -107,3 +107,20 @@ def test_a_valve_that_one_replica_shut_in_an_outage_can_still_be_reset(home, the
     wait_for(lambda: is_healthy(there) and any("battery" in problem for problem in home.problems))
     there.api.request("POST", f"/v1/actions/{valve.id}/reset")
     wait_for(lambda: valve.orders[-1] == "on")
+
+
+@pytest.mark.slow
+def test_a_valve_that_one_replica_reset_is_not_called_shut_by_the_other(home, there, postgresql, sirens):
+    valve = Action(home, sirens)
+    home.kitchen.burns()
+    home.admin("close")
+    wait_for(lambda: (seen := there.service.homes[home.id]).memory.engaged and not seen.incident)
+    with outages.postgresql_stopped(postgresql):
+        there.api.request("POST", "/v1/readings", home.hall.token, json=CLEAN | {"battery_low": True})
+        there.stop()
+    wait_for(lambda: is_healthy(home.server), timeout=30)
+    valve.resets()
+    there.start()
+
+    wait_for(lambda: is_healthy(there) and any("battery" in problem for problem in home.problems))
+    assert valve.orders[-1] == "on" and not there.api.call("GET", valve.path)["engaged"]
