@@ -94,6 +94,7 @@ def _run_stages(
         believed.append(health.check(state.health, node, reading, baseline, rarely))
         if state.health.faults:
             doubts[len(believed) - 1] = _doubts(state)
+            believed[-1].failed = state.health.failed(rarely)
 
     # 3. Detect.
     state.detector.on_change = node.reports_on_change

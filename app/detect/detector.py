@@ -60,6 +60,8 @@ class RuleDetector:
     def apply_rules(self, state: DetectorState, reading: Reading) -> dict[str, float]:
         """Bring the signals and the latches up to date. Gives the values that were judged."""
         values, latches, signals = reading.values, state.latches, state.air.signals
+        if not reading.overdue:
+            state.failed = reading.failed
         if reading.status or state.test_since is not None:
             values = _outside_self_test(state, reading)
         if reading.shares:

@@ -35,8 +35,10 @@ COOL_MARGIN = 3.0
 HEAT_JUMP, NEAR_LIMIT = 10.0, 7.0
 POWER_ON_C = 85.0
 """What a DS18B20 reads as it starts. A fire can read the same, so it is doubted and never dropped."""
-THERMOMETER_TOPS = (50.0, 80.0, 85.0)
-"""Where the ranges of a DHT11, a DHT22 and a BME280 end, so that they never reach a higher limit."""
+DHT11_TOP_C = 50.0
+"""A DHT11 reads no higher, so it can never reach the limit."""
+FINE_TOPS_C = (80.0, 85.0)
+"""The same for a DHT22 and a BME280 in a hot room. They send fractions of a degree on the way there."""
 CLIMBED, RESTED = 2.0, 0.02
 """In °C: still this far above the slow average, and level with a faster one."""
 _WARMING = LEADS["heat"][1]
@@ -140,27 +142,30 @@ class HeatLimit(Limit):
 
     def check_over_time(self, latch: AlarmLatch, signal: Signal) -> None:
         rise = signal.raw - signal.previous
+        latch.earlier = signal.raw if signal.raw % 1 else latch.earlier
         lead = latch.buildup + rise - self._rise_limit * signal.interval
         # The step that starts a climb earns no time, so a lone jump is never a sustained rise.
         latch.lasted = latch.lasted + signal.interval if lead > 0 and latch.buildup else 0.0
         latch.buildup = min(max(lead, 0.0), LONGEST_LEAD)
         if latch.lasted >= RISE_SUSTAINED_FOR and signal.value - signal.slow > COOL_MARGIN:
             latch.sound(self.say("rise", signal.raw), over_limit=True)
-        elif self._is_pinned(signal):
+        elif self._is_pinned(latch, signal):
             latch.sound(message("off-scale-lasting", sensor=self.sensor))
         elif 0 < self.limit - signal.raw <= NEAR_LIMIT:
             latch.warning, latch.unconfirmed = self.say("near", signal.raw), rise >= HEAT_JUMP and lead > 0
 
     def is_clean(self, signal: Signal) -> bool:
-        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and signal.raw not in THERMOMETER_TOPS
+        at_top = signal.raw == DHT11_TOP_C or signal.raw in FINE_TOPS_C
+        return signal.raw < min(self.limit, signal.slow + COOL_MARGIN) and not at_top
 
-    def _is_pinned(self, signal: Signal) -> bool:
+    def _is_pinned(self, latch: AlarmLatch, signal: Signal) -> bool:
         """Whether a climb has stopped dead at the top of a thermometer's range.
 
         That takes about half a minute. A hot room may well pause for so long, and has about three.
         """
         raw = signal.raw
-        at_top = raw == signal.previous and raw in THERMOMETER_TOPS and raw < self.limit
+        is_top = raw == DHT11_TOP_C or (raw in FINE_TOPS_C and 0 < raw - latch.earlier < HEAT_JUMP)
+        at_top = is_top and raw == signal.previous and raw < self.limit
         recent = signal.medium if self._hot_room else signal.fast
         return at_top and raw - recent < RESTED and raw - signal.slow >= CLIMBED
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from app.detect.detector import RuleDetector, log_model_failure
 from app.detect.limits import HEAT_LIMIT, CoLimit, HeatLimit, ParticleLimit, SmokeLimit
-from app.detect.rules import PERSISTS_FOR
+from app.detect.rules import PERSISTS_FOR, overdue_after
 from app.detect.sensitivity import needed
 from app.detect.snooze import withhold
 from app.detect.state import AlarmLatch, DetectorState
@@ -74,7 +74,7 @@ class RoomDetector(RuleDetector):
     def _judge_snoozed(self, state: DetectorState, reading: Reading) -> Verdict:
         sounding = {name for name, latch in state.latches.items() if latch.alarm}
         self._consult(state, reading.at, self.apply_rules(state, reading))
-        counted = withhold(state, self.rules, self._air(state), reading.at, sounding)
+        counted = withhold(state, self.rules, self._air(state, reading.at), reading.at, sounding)
         verdict = self.verdict(replace(state, latches=counted), _calm)
         withheld = [latch for name, latch in state.latches.items() if name not in counted]
         if withheld and verdict.state == "clear":
@@ -85,13 +85,19 @@ class RoomDetector(RuleDetector):
             else verdict
         )
 
-    def _air(self, state: DetectorState) -> Air:
+    def _air(self, state: DetectorState, at: float) -> Air:
+        """Give what the model is shown. A sensor that has died may speak for a fire, but not against one."""
         air = state.air.without_flat_co()
+        for name, shows_fire in ("temperature", air.is_warming), ("co", air.has_co):
+            signal = air.signal(name)
+            is_late = signal.at is not None and at - signal.at > overdue_after(signal.interval)
+            if (name in state.failed or (is_late and not state.on_change)) and not shows_fire(at):
+                air = air.without(name)
         return air.without("temperature") if self._hot_room else air
 
     def _consult(self, state: DetectorState, at: float, values: dict[str, float]) -> None:
         """Have the model judge a new value of the leading sensor. Only clean air ends what it raises."""
-        air = self._air(state)
+        air = self._air(state, at)
         kit = kit_of(air, at)
         sensor, asked_from = LEADS[kit]
         if level(kit, air) < asked_from or not air.signal(sensor).is_live(at):

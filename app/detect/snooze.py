@@ -58,7 +58,7 @@ def has_only_particles(state: DetectorState, at: float) -> bool:
         if name in SENSORS and SENSORS[name].hazard in ("fire", "co")
         if name in DETECTORS or state.on_change or signal.is_live(at)
     }
-    return "pm25" in state.air.signals and working <= {"pm25"}
+    return "pm25" in state.air.signals and working <= {"pm25", *state.failed}
 
 
 def _has_heat(state: DetectorState, air: Air, at: float) -> bool:

@@ -29,7 +29,7 @@ class AlarmLatch(Struct, array_like=True, omit_defaults=True, gc=False):
     lasted: float = 0.0
     """For how long what its limit times has gone on."""
     earlier: float = 0.0
-    """Its value two readings ago, for a limit that needs it."""
+    """An earlier value that its limit needs: a current's last but one, or the last heat with a fraction."""
     jumped: bool = False
     """Its last value jumped, though not to the limit, and nothing has backed that up yet."""
     stood_for: float = 0.0
@@ -97,6 +97,8 @@ class DetectorState(Struct, array_like=True, omit_defaults=True, gc=False):
     doubted_since: float | None = None
     """Since when the model has been undecided about enough smoke to be worth a warning."""
     snoozed: bool = False
+    failed: tuple[str, ...] = ()
+    """The sensors that are known not to work."""
 
     def rearm(self) -> list[str]:
         """Drop the latched alarms, so that only new values can alarm again. Gives the latches' names.

@@ -20,10 +20,10 @@ class Reading:
     """The sensors whose value could not be used."""
     unreadable: tuple[str, ...] = ()
     """What was not understood, where the other `faults` said that they have failed."""
-    problems: tuple[str, ...] = ()
-    """For its sender, why some of that was not understood."""
     contradicted: tuple[str, ...] = ()
     """Those of the `faults` that the node's other values showed to be wrong."""
+    failed: tuple[str, ...] = ()
+    """The sensors that are known by now not to work, from this reading and those before it."""
     answered: tuple[str, ...] = ()
     """The fields for a figure that held a detector's yes or no instead."""
     status: Mapping[str, float] = MappingProxyType({})

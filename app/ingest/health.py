@@ -10,7 +10,7 @@ from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.sensors import CONDITIONS, DETECTORS, LOWEST_ERROR_CODE, SENSORS
 from app.ingest.heater import HeaterCycle
-from app.ingest.parsing import WHOLE_MESSAGE
+from app.ingest.parsing import STRAY_FIELD, WHOLE_MESSAGE
 from app.messages import Message, message
 from ml.features.air import Air
 from ml.features.signals import STALE_AFTER
@@ -85,9 +85,15 @@ class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
         often = self.failures.get(sensor, 0) >= FAILED_AFTER_READINGS
         return often or self.faults[sensor] in ("reported", "unreadable", "stuck", "lost")
 
+    def failed(self, rarely: bool) -> tuple[str, ...]:
+        """List the sensors that do not work. A node that reports rarely will not say so twice."""
+        return tuple(name for name in self.faults if rarely or self.is_certain(name))
+
     def describe(self, sensor: str, node_name: str = "") -> Message:
         if sensor in CONDITIONS:
             return message(f"fault-{sensor}", sensor=label(WHOLE_MESSAGE, node_name))
+        if sensor == STRAY_FIELD:
+            return message("fault-unreadable", sensor=label(WHOLE_MESSAGE, node_name))
         last = self.last.get(sensor)
         value = f"{last.value:g}" if last else ""
         return message(f"fault-{self.faults[sensor]}", sensor=label(sensor, node_name), value=value)
@@ -193,7 +199,7 @@ def _without_cold_co(health: NodeHealth, reading: Reading, warmup_s: float) -> R
 
 def _find_faults(health: NodeHealth, node: Node, reading: Reading, rarely: bool) -> None:
     known, values = health.last, reading.values
-    heard = {*values, *reading.answered, *([WHOLE_MESSAGE] if values else ())}
+    heard = {*values, *reading.answered, *([WHOLE_MESSAGE, STRAY_FIELD] if values else ())}
     if reading.at - health.faulted_at > FORGET_STRAY_S and not rarely:
         heard |= health.faults.keys() - known.keys() - node.declared - {WHOLE_MESSAGE, *CONDITIONS}
     stand_ins = {name for name, sensor in node.sensors.items() if sensor.detector in known}

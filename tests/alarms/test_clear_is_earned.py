@@ -251,6 +251,10 @@ def test_a_warning_of_heat_does_not_use_up_the_warning_of_co(home):
         {"co_ppm": 400},
         {"smoke_detectd": True},
         {"flame": "detected"},
+        {"isFire": True},
+        {"gas_leak": 1},
+        {"fire_status": "FIRE"},
+        {"alarm": "fire detected"},
         {"smoke": 0, "smoke_alarm": True},
     ],
 )
@@ -261,8 +265,23 @@ def test_a_field_that_was_meant_to_tell_of_danger_is_named_and_the_room_is_not_c
     assert home.owner.told("not understood")
 
 
-def test_a_mended_field_makes_the_room_clear(home):
-    assert states(home.add_node("Den"), {"co": 0, "smok": 0}, {"co": 0, "smoke": 0}) == ["unknown", "clear"]
+@pytest.mark.parametrize("mended", [{"temperature": 21}, {}], ids=["renamed", "left out"])
+def test_a_mended_field_makes_the_room_clear(home, mended):
+    den = home.add_node("Den")
+
+    assert states(den, {"smoke": False, "temp": 21}, {"smoke": False} | mended) == ["unknown", "clear"]
+
+
+def test_a_misspelt_field_counts_anywhere_in_an_array(home):
+    assert states(home.add_node("Den"), [{"smok": 40}, {"temperature": 21}]) == ["unknown"]
+
+
+def test_a_stray_field_does_not_keep_an_alarm_from_ending(home):
+    den = home.add_node("Den")
+    states(den, *({"smoke": smoke, "flame": 1} for smoke in [0, 20, 20] + [0] * 20), every=15)
+    home.server.wait(15)
+
+    assert home.incident["status"] == "closed" and status(den)["state"] == "unknown"
 
 
 def test_a_message_of_nothing_but_a_misspelt_field_takes_clear_away(home):
@@ -272,7 +291,39 @@ def test_a_message_of_nothing_but_a_misspelt_field_takes_clear_away(home):
 
 
 def test_innocent_fields_are_ignored(home):
-    others = {"co2": 900, "pm10": 9, "heat_index": 22, "cpu_temp": 60, "gas_resistance": 5e4, "rssi": -70}
-    own = {"smoke_raw": 412, "temp_f": 70, "alarm": False, "heater": "on", "smoke_sensor_ok": True}
+    others = {
+        "CO2ppm": 900,
+        "carbon_dioxide": 900,
+        "pm10": 9,
+        "heat_index": 22,
+        "cpu_temp": 60,
+        "gas_resistance": 5e4,
+        "rssi": -70,
+    }
+    own = {
+        "smoke_raw": 412,
+        "temp_f": 70,
+        "alarm": False,
+        "heater": "on",
+        "detector": 1,
+        "smoke_sensor_ok": True,
+    }
 
     assert states(home.add_node("Den"), {"temperature": 21, "smoke": 0} | others | own) == ["clear"]
+
+
+@pytest.mark.parametrize(("sensor", "quiet"), [("temperature", 21), ("co", 0.5)])
+@pytest.mark.parametrize("says_so", [True, False], ids=["null", "left out"])
+def test_a_sensor_that_has_just_died_is_no_worse_than_none(home, sensor, quiet, says_so):
+    def first_alarm(name, before, after):
+        node = home.add_node(name)
+        states(node, *({"pm25": 10} | before(count) for count in range(20)), every=15)
+        return states(node, *({"pm25": pm25} | after for pm25 in [10] * 4 + [1000] * 20), every=15).index(
+            "alarm"
+        )
+
+    without = first_alarm("Shed", lambda _: {}, {})
+    dead = first_alarm(
+        "Den", lambda count: {sensor: quiet + count % 2 / 4}, {sensor: None} if says_so else {}
+    )
+    assert dead <= without

@@ -108,10 +108,40 @@ def test_a_snooze_stops_covering_particles_once_nothing_else_reports(home, works
     assert home.siren.is_on
 
 
+@pytest.mark.parametrize("on_change", [False, True])
+def test_a_failed_thermometer_is_no_ground_for_a_snooze(home, on_change):
+    shed = home.add_node("Shed", on_change=on_change)
+    breathe(shed, {"pm25": 10, "temperature": 21}, 60)
+    assert snooze(shed, 60).ok
+    shed.repeats({"pm25": 10, "temperature": None}, 3)
+    assert snooze(shed, 60).status_code == 409
+    breathe(shed, {"pm25": 1000}, 120)
+    assert home.siren.is_on
+
+
+def test_one_lost_temperature_ends_no_snooze(home, workshop):
+    breathe(workshop, DUST, 120)
+    workshop.sends({"pm25": 1000, "temperature": None, "co": None}, after=15)
+    assert not home.incidents
+
+
+@pytest.mark.parametrize(
+    "heat",
+    [lambda at: min(20 + at // 30, 80), lambda at: 85 if at > 900 else 20 + at / 40],
+    ids=["whole", "reset"],
+)
+def test_a_thermometer_that_is_not_of_that_make_may_rest_at_its_end(home, heat):
+    sauna = home.add_node("Sauna", heat_limit=115)
+    sauna.posts([{"time": at, "temperature": heat(at)} for at in range(0, 2400, 10)])
+    assert not home.incidents
+
+
 @pytest.mark.parametrize("top", [50, 80, 85])
 def test_a_hot_room_whose_thermometer_ends_below_its_limit_alarms_at_that_end(home, top):
     sauna = home.add_node("Sauna", heat_limit=115)
-    sauna.posts([{"time": at, "temperature": min(20 + at / 10, top)} for at in range(0, 10 * top + 100, 10)])
+    sauna.posts(
+        [{"time": at, "temperature": min(20.3 + at / 10, top)} for at in range(0, 10 * top + 100, 10)]
+    )
     home.server.settle()
     assert home.siren.is_on and "above what the sensor can measure" in home.incident["reason"]
 
