@@ -148,5 +148,10 @@ class ServerProcess:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """Reserve a port for a server that is about to start.
+
+    A closed connection leaves it in TIME_WAIT. For a minute, only a program that names it can have it.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        listener.accept()[0].close()
         return int(listener.getsockname()[1])
