@@ -108,7 +108,7 @@ def _explain(home: Home, contact: Contact, now: Moment) -> None:
     recent = {i: at for i, at in home.memory.explained.items() if now.monotonic < at + EXPLAIN_EVERY_S}
     if contact.id not in recent:
         home.memory.explained = recent | {contact.id: now.monotonic}
-        refused = home.incident and any(room.over_limit for room in home.incident.rooms.values())
+        refused = home.incident and home.incident.over_limit
         code = "answer-unclear" if contact.can_hush and not refused else "answer-unclear-no-hush"
         text = message(code if home.incident else "answer-unclear-no-alarm")
         outbox.notify_by(SmsChannel, home, contact, "answer", text, now)

@@ -60,6 +60,11 @@ class Incident(Struct):
     revised_monotonic: float = 0.0
 
     @property
+    def over_limit(self) -> bool:
+        """Whether a room is past a fixed limit, so that a hush is refused."""
+        return any(room.over_limit for room in self.rooms.values())
+
+    @property
     def hazards(self) -> set[Hazard]:
         """Every hazard that it has had."""
         return {self.kind, *(hazard for room in self.rooms.values() for hazard in room.hazards)}

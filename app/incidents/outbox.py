@@ -7,7 +7,6 @@ from app.channels.registry import CHANNELS, ChannelType, written_channels
 from app.channels.siren import ActionChannel, SirenChannel
 from app.clock import Moment
 from app.domain.delivery import Action, Contact, Delivery, Purpose, Siren, Status
-from app.domain.hazards import HAZARDS
 from app.incidents import echoes, outputs
 from app.incidents.home import Home, new_id
 from app.messages import Message, Text, message
@@ -35,7 +34,7 @@ def notify_by(
 ) -> Delivery:
     delivery = _queue(home, channel, contact, purpose, text, now)
     delivery.link, delivery.is_escalation = link, is_escalation
-    delivery.can_hush = contact.can_hush and (delivery.kind is None or HAZARDS[delivery.kind].can_hush)
+    delivery.can_hush = contact.can_hush and not (home.incident and home.incident.over_limit)
     return delivery
 
 

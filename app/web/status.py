@@ -124,7 +124,7 @@ def _alarm(incident: Incident, not_off: list[str], calls: bool, now: Moment) -> 
         frozenset(incident.seen_by),
         None if incident.hush_due is None else incident.hush_due - now.monotonic,
         None if incident.hush_due is None else now.to_wall(incident.hush_due),
-        any(room.over_limit for room in incident.rooms.values()),
+        incident.over_limit,
         incident.hush_due is not None and not not_off,
         calls,
     )

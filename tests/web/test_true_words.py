@@ -26,9 +26,14 @@ def test_a_co_warning_sends_nobody_towards_it(home, household):
     assert "carbon monoxide" in text and "fresh air" in text and "take a look" not in text
 
 
-def test_an_alarm_that_cannot_be_hushed_offers_no_hush(home):
-    home.hall.sends({"gas": True})
-    assert "Reply ACK." in home.owner.texts[0] and "HUSH" not in home.owner.texts[0]
+@pytest.mark.parametrize("danger", [{"gas": True}, {"co": 600}, {"smoke": 20}, {"temperature": 120}])
+def test_an_alarm_that_cannot_be_hushed_offers_no_hush(public_home, danger):
+    home = public_home
+    home.hall.repeats(danger, 30)
+    assert home.admin("hush").status_code == 409
+    [text, *_] = home.owner.told("Reply ACK")
+    assert "Reply ACK. http" in text and "HUSH" not in text
+    assert "Press 1" in home.owner.calls[0].twiml and "hush" not in home.owner.calls[0].twiml
 
 
 def test_only_the_household_is_asked_to_reset(home, sirens):
