@@ -1,6 +1,7 @@
 """Tells a detector's own yes from the echo of our order, where we sound that detector as a siren.
 
 While we sound it, a new yes is withheld. One that still stands shortly after our "off" is its own.
+When something hangs on the answer, its siren is given a short rest to find out.
 """
 
 from copy import copy
@@ -12,10 +13,16 @@ from app.domain.node import Node
 from app.domain.reading import Reading
 from app.domain.sensors import DETECTORS
 from app.incidents.home import Echo, Home
+from app.incidents.incident import Incident
+from app.ingest.health import ECHO
 from app.ingest.state import NodeState
 
 GRACE_S = 20.0
 """A battery device fetches its orders about every 8 s, and must then report."""
+REST_FOR_NEWS_AFTER_S = 60.0
+"""It sounds for this long without a break, before it rests to show whether it has found another hazard."""
+REST_FOR_END_AFTER_S = 300.0
+"""Likewise, to show whether the alarm that it raised itself is over."""
 
 
 def node_of(home: Home, siren: Siren) -> Node | None:
@@ -31,12 +38,12 @@ def node_of(home: Home, siren: Siren) -> Node | None:
 
 def expect(home: Home, siren: Siren, on: bool, now: Moment) -> None:
     """Note an order that is leaving. Without a fresh "on", a yes soon counts again, whatever else fails."""
-    node = node_of(home, siren)
-    if node is None or not (on or node.id in home.memory.echoes):
+    if (node := node_of(home, siren)) is None:
         return
     echo = home.memory.echoes.setdefault(node.id, Echo(now.monotonic))
     graced = now.monotonic + GRACE_S
     echo.due = graced + REPEAT_SIRENS_S if on else min(echo.due, graced)
+    echo.sounding_since = (echo.sounding_since or now.monotonic) if on else None
     home.changes()
     home.wake_by(echo.due)
 
@@ -44,15 +51,36 @@ def expect(home: Home, siren: Siren, on: bool, now: Moment) -> None:
 def must_rest(home: Home, siren: Siren) -> bool:
     """Whether to leave a siren alone in an alarm, so as to hear what its detector has to say.
 
-    That is while it sounds for its own reasons, and when only a withheld yes keeps the incident open.
+    Besides a short rest, that is while the alarm is all its own and no order of ours can have muted it.
     """
-    node = node_of(home, siren)
-    if node is None:
+    if (node := node_of(home, siren)) is None:
         return False
-    if (log := home.logs.get(node.id)) and any(_stands(log.state, name) for name in DETECTORS):
-        return True
-    ending = home.incident is not None and all(room.cleared for room in home.incident.rooms.values())
-    return ending and node.id in in_doubt(home)
+    if echo := home.memory.echoes.get(node.id):
+        return echo.resting
+    return bool(home.incident and home.incident.rooms.keys() == {node.id}) and _says_yes(home, node.id)
+
+
+def start_rests(home: Home, incident: Incident, now: Moment) -> list[Siren]:
+    """Give the sirens to switch off for a moment, since it now matters whether their yes is an echo."""
+    started = set()
+    for node_id, echo in home.memory.echoes.items():
+        if echo.sounding_since and not echo.resting and (wait := _rest_after(home, incident, node_id)):
+            if now.monotonic < echo.sounding_since + wait:
+                home.wake_by(echo.sounding_since + wait)
+            else:
+                echo.resting, echo.sounding_since = True, None
+                started.add(node_id)
+    return [s for s in home.sirens.values() if started and (node := node_of(home, s)) and node.id in started]
+
+
+def end_rests(home: Home, now: Moment) -> bool:
+    """End each rest that has had its answer. True if a siren should now sound again."""
+    ended = False
+    for node_id, echo in home.memory.echoes.items():
+        if echo.resting and not echo.withheld and (echo.due <= now.monotonic or not _says_yes(home, node_id)):
+            echo.resting, ended = False, True
+            home.changes()
+    return ended
 
 
 def in_doubt(home: Home) -> list[int]:
@@ -62,6 +90,7 @@ def in_doubt(home: Home) -> list[int]:
 
 def screen(home: Home, node: Node, state: NodeState, readings: list[Reading], now: Moment) -> list[Reading]:
     """Give the readings with each yes that may be an echo taken as a no. A yes from before stands."""
+    _forget_if_quiet(home, node.id, now)
     echo = home.memory.echoes.get(node.id)
     if echo is None:
         return readings
@@ -74,22 +103,52 @@ def screen(home: Home, node: Node, state: NodeState, readings: list[Reading], no
                 home.changes()
             if withhold:
                 reading.values = reading.values | {name: 0.0}
+        if echo.withheld:
+            reading.status = {**reading.status, ECHO: 1.0}
         screened.append(reading)
     return screened
 
 
 def outlasted(home: Home, now: Moment) -> list[tuple[Node, Reading]]:
-    """End the echoes whose time is up, and give each yes that was never taken back."""
+    """Give each withheld yes whose time is up, and that was never taken back."""
     found = []
     for node_id, echo in list(home.memory.echoes.items()):
         if now.monotonic < echo.due:
             home.wake_by(echo.due)
-            continue
+        elif echo.withheld and (node := home.nodes.get(node_id)):
+            found.append((node, Reading(0.0, **dict.fromkeys(echo.withheld, 1.0))))
+            echo.withheld = []
+            home.changes()
+        else:
+            _forget_if_quiet(home, node_id, now)
+    return found
+
+
+def _rest_after(home: Home, incident: Incident, node_id: int) -> float | None:
+    """Give how long a detector should sound before it rests, or None if nothing hangs on its yes."""
+    echoes = home.memory.echoes
+    known = {hazard for room in incident.rooms.values() if not room.cleared for hazard in room.latest_hazards}
+    if any(DETECTORS[name].hazard not in known for name in echoes[node_id].withheld):
+        return REST_FOR_NEWS_AFTER_S
+    in_danger = {i for i, room in incident.rooms.items() if room.danger}
+    alone = node_id in in_danger and all(i in echoes and _says_yes(home, i) for i in in_danger)
+    return REST_FOR_END_AFTER_S if alone else None
+
+
+def _forget_if_quiet(home: Home, node_id: int, now: Moment) -> None:
+    """Forget our orders once their time is up, unless they may have muted a yes that still stands."""
+    echo = home.memory.echoes.get(node_id)
+    if echo and echo.due <= now.monotonic and not _says_yes(home, node_id):
         del home.memory.echoes[node_id]
         home.changes()
-        if echo.withheld and (node := home.nodes.get(node_id)):
-            found.append((node, Reading(0.0, **dict.fromkeys(echo.withheld, 1.0))))
-    return found
+
+
+def _says_yes(home: Home, node_id: int) -> bool:
+    """Whether the last word of one of the node's detectors was a yes, withheld or not."""
+    if node_id not in home.nodes or node_id not in home.logs:
+        return False
+    said = (last.value for name, last in home.logs[node_id].state.health.last.items() if name in DETECTORS)
+    return node_id in in_doubt(home) or any(said)
 
 
 def _echoing(state: NodeState, reading: Reading) -> list[str]:

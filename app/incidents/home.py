@@ -50,12 +50,15 @@ class Trouble(Struct):
 
 
 class Echo(Struct):
-    """A detector that we are sounding as a siren, so that its yes may be our own doing."""
+    """A detector that has had our orders as a siren, so that its yes or its silence may be our own doing."""
 
     due: float
     """When its yes counts again."""
     withheld: list[str] = []
     """Its sensors that say yes meanwhile."""
+    sounding_since: float | None = None
+    resting: bool = False
+    """We have stopped sounding it for a moment, to hear whether it takes its yes back."""
 
 
 class Engagement(Struct):

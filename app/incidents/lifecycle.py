@@ -133,11 +133,14 @@ def advance(home: Home, now: Moment) -> None:
     if incident is None:
         return
     rooms = incident.rooms.values()
-    if all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.monotonic:
-        if not echoes.in_doubt(home):
-            close(home, message("closed-clear-air"), now)
-            return
-        _rest_detectors(home, now)
+    over = all(room.cleared for room in rooms) and (incident.close_due or 0) <= now.monotonic
+    if over and not echoes.in_doubt(home):
+        close(home, message("closed-clear-air"), now)
+        return
+    if echoes.end_rests(home, now):
+        outputs.repeat_on(home, now)
+    for siren in echoes.start_rests(home, incident, now):
+        outbox.switch(home, siren, False, "hush", message("siren-rested", name=siren.name), now)
 
     # A hush that runs out while the air is clearing holds until danger returns.
     hush_due = incident.hush_due if any(room.danger for room in rooms) else None
@@ -191,16 +194,6 @@ def _withdraw_hush_notices(home: Home) -> None:
 def _silence(home: Home, purpose: Purpose, text: Text, now: Moment) -> None:
     for siren in home.sirens.values():
         outbox.switch(home, siren, False, purpose, text, now)
-
-
-def _rest_detectors(home: Home, now: Moment) -> None:
-    """Stop sounding each detector whose yes is withheld. The all-clear waits to see if it takes that back."""
-    for siren in home.sirens.values():
-        stopping = any(
-            order.siren == "off" and not order.superseded for order in outbox.orders(home, siren.id)
-        )
-        if echoes.must_rest(home, siren) and outputs.may_be_on(home, siren) and not stopping:
-            outbox.switch(home, siren, False, "all_clear", message("closed-clear-air"), now)
 
 
 def _open(home: Home) -> Incident:

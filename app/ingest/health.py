@@ -25,6 +25,8 @@ COARSE_STUCK_AFTER_S = 7 * 86_400.0
 BATTERY_LOW, BATTERY_GOOD = 15.0, 25.0
 COUNT_SMOOTHING = 0.2
 BOOT_SPIKE_PPM = 30.0
+ECHO = "echo"
+"""The status of a reading while a yes of its node is withheld, since our own order may have caused it."""
 
 Fault = Literal[
     "unreadable",
@@ -90,7 +92,7 @@ class NodeHealth(Struct, array_like=True, omit_defaults=True, gc=False):
         return tuple(name for name in self.faults if rarely or self.is_certain(name))
 
     def describe(self, sensor: str, node_name: str = "") -> Message:
-        if sensor in CONDITIONS:
+        if sensor in (*CONDITIONS, ECHO):
             return message(f"fault-{sensor}", sensor=label(WHOLE_MESSAGE, node_name))
         if sensor == STRAY_FIELD:
             return message("fault-unreadable", sensor=label(WHOLE_MESSAGE, node_name))
@@ -199,7 +201,7 @@ def _without_cold_co(health: NodeHealth, reading: Reading, warmup_s: float) -> R
 
 def _find_faults(health: NodeHealth, node: Node, reading: Reading, rarely: bool) -> None:
     known, values = health.last, reading.values
-    heard = {*values, *reading.answered, *([WHOLE_MESSAGE, STRAY_FIELD] if values else ())}
+    heard = {*values, *reading.answered, *([WHOLE_MESSAGE, STRAY_FIELD, ECHO] if values else ())}
     if reading.at - health.faulted_at > FORGET_STRAY_S and not rarely:
         heard |= health.faults.keys() - known.keys() - node.declared - {WHOLE_MESSAGE, *CONDITIONS}
     stand_ins = {name for name, sensor in node.sensors.items() if sensor.detector in known}
@@ -247,7 +249,7 @@ def _note_status(health: NodeHealth, reading: Reading) -> None:
             health.battery if battery is None else battery,
             low or bool(said_low),
         )
-    for name in reading.status.keys() & CONDITIONS:
+    for name in reading.status.keys() & {*CONDITIONS, ECHO}:
         if reading.status[name]:
             health.faults[name] = "reported"
         else:

@@ -63,6 +63,7 @@ fault-never = { $sensor } hat sich noch nie gemeldet
 fault-blind = { $sensor } sendet nichts, was einen Alarm auslösen könnte
 fault-fault = { $sensor } meldet eine eigene Störung
 fault-tamper = { $sensor } wurde geöffnet oder vom Sockel genommen
+fault-echo = { $sensor } meldet einen Alarm, vielleicht nur wegen des Einsatzes als Sirene
 fault-end_of_life = { $sensor } hat das Ende seiner Lebensdauer erreicht und muss ersetzt werden
 fault-offline = { $sensor } ist offline
 fault-battery = die Batterie ({ $node }) ist schwach
@@ -173,6 +174,7 @@ heads-up = { $hazard ->
 }
 test-notice = PROBEALARM von Hearthwatch, { $home }. Dies ist nur ein Test: Es besteht keine Gefahr.
 siren-removed = { $name } wurde geändert oder entfernt.
+siren-rested = { $name } pausiert kurz, um den eigenen Melder abzufragen.
 
 ## Routine tests
 

@@ -58,6 +58,7 @@ fault-never = { $sensor } has never reported
 fault-blind = { $sensor } sends nothing that could raise an alarm
 fault-fault = { $sensor } reports a fault of its own
 fault-tamper = { $sensor } has been opened or taken off its base
+fault-echo = { $sensor } reports an alarm, which may only be because it is being used as a siren
 fault-end_of_life = { $sensor } has reached the end of its life, and must be replaced
 fault-offline = { $sensor } is offline
 fault-battery = the { $node } battery is low
@@ -168,6 +169,7 @@ heads-up = { $hazard ->
 }
 test-notice = TEST from Hearthwatch at { $home }. This is only a test: there is no danger.
 siren-removed = { $name } was changed or removed.
+siren-rested = { $name } is paused for a moment, to hear what its own detector says.
 
 ## Routine tests
 

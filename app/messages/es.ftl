@@ -63,6 +63,7 @@ fault-never = { $sensor } nunca ha informado
 fault-blind = { $sensor } no manda nada que pueda dar una alarma
 fault-fault = { $sensor } informa de un fallo propio
 fault-tamper = { $sensor } ha sido abierto o retirado de su base
+fault-echo = { $sensor } indica una alarma, quizá solo porque se está usando como sirena
 fault-end_of_life = { $sensor } ha llegado al fin de su vida útil y hay que cambiarlo
 fault-offline = { $sensor } se ha desconectado
 fault-battery = a { $node } le queda poca batería
@@ -173,6 +174,7 @@ heads-up = { $hazard ->
 }
 test-notice = PRUEBA de Hearthwatch en { $home }. Es solo una prueba: no hay peligro.
 siren-removed = Se ha cambiado o eliminado { $name }.
+siren-rested = { $name } se detiene un momento para consultar su propio detector.
 
 ## Routine tests
 

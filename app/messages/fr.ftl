@@ -63,6 +63,7 @@ fault-never = { $sensor } n'a jamais rien transmis
 fault-blind = { $sensor } n'envoie rien qui puisse déclencher une alarme
 fault-fault = { $sensor } signale un défaut interne
 fault-tamper = { $sensor } a été ouvert ou retiré de son socle
+fault-echo = { $sensor } signale une alarme, peut-être seulement parce qu'il sert de sirène
 fault-end_of_life = { $sensor } est en fin de vie, il faut le remplacer
 fault-offline = { $sensor } est hors ligne
 fault-battery = la pile ({ $node }) est faible
@@ -173,6 +174,7 @@ heads-up = { $hazard ->
 }
 test-notice = TEST de Hearthwatch, { $home }. Ce n'est qu'un test : il n'y a aucun danger.
 siren-removed = { $name } a été modifié ou supprimé.
+siren-rested = { $name } s'interrompt un instant pour interroger son propre détecteur.
 
 ## Routine tests
 

@@ -62,6 +62,7 @@ fault-never = { $sensor }从未上报
 fault-blind = { $sensor }发送的数据都无法触发警报
 fault-fault = { $sensor }报告自身故障
 fault-tamper = { $sensor }被打开或从底座上取下
+fault-echo = { $sensor }正在报警，也可能只是因为它正被用作警笛
 fault-end_of_life = { $sensor }已到使用年限，必须更换
 fault-offline = { $sensor }已离线
 fault-battery = { $node }的电池电量低
@@ -172,6 +173,7 @@ heads-up = { $hazard ->
 }
 test-notice = 测试：来自{ $home }的Hearthwatch。这只是测试，没有危险。
 siren-removed = { $name }已被更改或移除。
+siren-rested = { $name }暂停片刻，以确认其自身探测器的状态。
 
 ## Routine tests
 

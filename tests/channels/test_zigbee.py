@@ -6,7 +6,7 @@ import pytest
 
 from app.channels.zigbee import zigbee_siren
 from app.demo.standin import wait_for
-from app.incidents.echoes import GRACE_S
+from app.incidents.echoes import GRACE_S, REST_FOR_END_AFTER_S, REST_FOR_NEWS_AFTER_S
 from tests.channels.relays import HomeAssistant, ShellyGen1
 from tests.support.household import Household
 from tests.support.public_data import public_data
@@ -113,13 +113,16 @@ def clear_the_kitchen(home):
 
 def test_an_echo_neither_joins_nor_holds_an_incident(home, bedroom):
     home.kitchen.burns()
-    assert bedroom.sends({"smoke_detected": True})["state"] == "clear"
+    assert bedroom.sends({"smoke_detected": True})["state"] == "unknown"
+    home.kitchen.reports(smoke=20, for_seconds=400, every=20)
+    assert "off" not in home.siren.orders and bedroom.sends({"humidity": 50})["state"] == "unknown"
     clear_the_kitchen(home)
     assert not home.owner.told("All clear")
     bedroom.sends({"smoke_detected": False}, after=2)
     wait(home, 2 * GRACE_S)
     assert home.owner.told("All clear") and not home.owner.told("Bedroom")
     assert len(home.incidents) == 1 and home.siren.is_off
+    assert bedroom.state == "clear" and not home.owner.told("needs attention")
 
 
 def test_a_yes_that_outlasts_our_off_is_a_fire_with_no_all_clear_before_it(home, bedroom):
@@ -147,6 +150,69 @@ def test_its_own_yes_stands_and_it_is_sounded_only_after_its_no(home, bedroom):
     bedroom.sends({"smoke_detected": False})
     wait(home, 30)
     assert home.siren.is_on
+
+
+@pytest.mark.parametrize("worse", ["another room", "time", "a new incident"])
+def test_once_we_have_muted_it_we_sound_it_when_the_alarm_is_raised_again(home, bedroom, worse):
+    bedroom.sends({"smoke_detected": True})
+    home.admin("close" if worse == "a new incident" else "hush")
+    home.server.wait(2 * GRACE_S)
+    assert home.siren.orders == ["off"]
+    if worse == "another room":
+        home.kitchen.burns()
+    elif worse == "time":
+        home.server.wait(600, step=60)
+    else:
+        bedroom.sends({"smoke_detected": True})
+    assert home.siren.is_on
+
+
+def test_it_is_sounded_when_the_fire_spreads_in_case_it_was_muted_by_hand(home, bedroom):
+    bedroom.sends({"smoke_detected": True})
+    home.kitchen.burns()
+    home.kitchen.reports(smoke=20, for_seconds=400, every=20)
+    assert set(home.siren.orders) == {"on"}
+
+
+@pytest.mark.parametrize("is_real", [True, False])
+def test_sounding_it_again_holds_no_incident_open(home, bedroom, is_real):
+    bedroom.sends({"smoke_detected": True})
+    home.admin("hush")
+    home.server.wait(600, step=60)
+    home.server.wait(REST_FOR_END_AFTER_S - 10, step=10)
+    assert home.siren.is_on
+    home.server.wait(10)
+    assert home.siren.is_off
+
+    bedroom.sends({"smoke_detected": is_real}, after=2)
+    home.server.wait(GRACE_S, step=5)
+    assert home.siren.is_on
+    home.server.wait(120)
+    assert bool(home.owner.told("All clear")) != is_real and home.siren.is_on == is_real
+
+
+@pytest.mark.parametrize(
+    ("first", "sensor", "news"), [("gas", "smoke_detected", "FIRE"), ("smoke_detected", "gas", "GAS LEAK")]
+)
+@pytest.mark.parametrize("is_real", [True, False])
+def test_a_yes_to_another_hazard_is_tested_by_a_short_rest(home, first, sensor, news, is_real):
+    detector = home.add_node("Bedroom", on_change=True)
+    detector.sends({sensor: False})
+    home.api.call("PATCH", home.siren.path, json={"node_id": detector.id})
+    other_siren = home.add_siren("Porch")
+    home.hall.sends({first: True})
+    assert detector.sends({sensor: True})["state"] == "unknown"
+    home.server.wait(REST_FOR_NEWS_AFTER_S - 5, step=5)
+    assert home.siren.is_on
+    home.server.wait(5)
+    assert home.siren.is_off
+
+    if is_real:
+        home.server.wait(GRACE_S, step=5)
+    else:
+        detector.sends({sensor: False}, after=2)
+    assert home.siren.is_on and set(other_siren.orders) == {"on"}
+    assert bool(home.owner.told(news)) == is_real
 
 
 def test_its_carbon_monoxide_is_never_an_echo(home, bedroom):
