@@ -74,6 +74,7 @@ def report(outcome: dict[str, Any], dry_run: bool) -> Iterator[str]:
     if not counts:
         yield "Nothing to change."
     elif dry_run:
+        yield " ".join(f"Would {verb}: {count}." for verb, count in counts.items())
         yield "This was a dry run, so nothing was changed."
     else:
         yield " ".join(f"{PAST[verb]}: {count}." for verb, count in counts.items())

@@ -50,7 +50,7 @@ def test_an_export_holds_no_secret_and_applies_as_no_change(apply, hearthwatch, 
 
 @pytest.mark.on_both_databases
 def test_a_rename_keeps_the_token_and_a_fire_stops_a_removal(apply, running):
-    assert "Would add home 012" in apply(FLATS, "--dry-run").output
+    assert re.search(r"Would add home 012.*Would add: \d+\.", apply(FLATS, "--dry-run").output, re.DOTALL)
     token = re.search(r"hw_node_\S+", apply(FLATS).output)[0]
     renamed = FLATS.replace("name: 12", "name: Den\n    was: 12").replace("node: 12", "node: Den")
     assert "Changed node Den in 012: name\nChanged: 1." in apply(renamed, "--remove").output
