@@ -1,6 +1,6 @@
 """What people send back by text, key press or link."""
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from functools import partial
 
 from app.channels.phone import SmsChannel
@@ -69,12 +69,28 @@ def is_new(home: Home, reply: Reply) -> bool:
     return reply.sent_at is None or (since is not None and reply.sent_at >= since)
 
 
+def reply_codes(homes: list[Home]) -> dict[int, str]:
+    """Give what names each of a contact's homes in a reply: its id, marked if another's name has that number.
+
+    >>> reply_codes([Home(1, "Flat 1"), Home(12, "Flat 11"), Home(13, "Flat 12")])
+    {1: '1', 12: 'ID 12', 13: '13'}
+    """
+    words = ((home.id, word.lstrip("0")) for home in homes for word in reply_words.split(home.name))
+    taken = {word for home_id, word in words if word != str(home_id)}
+    return {home.id: f"ID {home.id}" if str(home.id) in taken else str(home.id) for home in homes}
+
+
 def take_reply(
-    reply: Reply, alarming: Set[int], has_several_homes: bool, first_id: int, home: Home, now: Moment
+    reply: Reply,
+    alarming: Mapping[int, str],
+    has_several_homes: bool,
+    first_id: int,
+    home: Home,
+    now: Moment,
 ) -> Contact | None:
     """Act on a text reply. Gives its sender if it hushed, since their answer must wait for the sirens.
 
-    `alarming` has the ids of the sender's homes with an incident that the reply could be about.
+    `alarming` has the `reply_codes` of the sender's homes with an incident that the reply could be about.
     Of all the homes that take it, only the one with `first_id` says that it was not understood.
     """
     if not is_new(home, reply):
@@ -92,7 +108,9 @@ def take_reply(
             _explain(home, contact, now)
     elif alarming and not meant and (action == "ack" or contact.can_hush):
         home.record(now, "reply", texted("event-reply-ambiguous"))
-        question = message("answer-which-home", home=home.name, action=action, number=str(home.id))
+        question = message(
+            "answer-which-home", home=home.name, action=action, number=alarming.get(home.id, str(home.id))
+        )
         outbox.notify_by(SmsChannel, home, contact, "answer", question, now)
     else:
         revision = _revision_seen(home, home.incident, contact, reply) if home.incident else None
@@ -130,11 +148,11 @@ def _revision_seen(home: Home, incident: Incident, contact: Contact, reply: Repl
     return revision - (reply.sent_at < told_at)
 
 
-def _homes_meant(words: list[str], alarming: Set[int]) -> Set[int]:
+def _homes_meant(words: list[str], alarming: Mapping[int, str]) -> Set[int]:
     """Give the homes that a reply is about, or none if in doubt, lest it silence a fire in another.
 
-    A home is named by its number alone. Any other words, such as "it is flat 2", may be about another.
+    A home is named by its code alone. Any other words, such as "it is flat 2", may be about another.
     """
     if words:
-        return {home_id for home_id in alarming if words == [str(home_id)]}
-    return alarming if len(alarming) == 1 else set()
+        return {i for i, code in alarming.items() if words in (reply_words.split(code), ["id", str(i)])}
+    return alarming.keys() if len(alarming) == 1 else set()

@@ -20,7 +20,7 @@ def read(body: str) -> tuple[Action | None, list[str]]:
     >>> read("Húsh \N{FULLWIDTH DIGIT THREE}!"), read("2 still inside")[0]
     (('hush', ['3']), None)
     """
-    first, *rest = _words(body) or [""]
+    first, *rest = split(body) or [""]
     if first in KEYS and not rest:
         return KEYS[first], rest
     return next((action for action, pattern in patterns().items() if pattern.fullmatch(first)), None), rest
@@ -32,11 +32,11 @@ def patterns() -> dict[Action, re.Pattern[str]]:
     found = {}
     for action in KEYS.values():
         listed = " ".join(render(message(f"reply-words-{action}"), language) for language in LANGUAGES)
-        found[action] = re.compile(f"(?:{'|'.join(set(_words(listed)))}){{1,4}}")
+        found[action] = re.compile(f"(?:{'|'.join(set(split(listed)))}){{1,4}}")
     return found
 
 
-def _words(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     """Split into words and numbers, without case, accents or full-width forms."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return re.findall(r"\d+|[^\W\d]+", plain.casefold())

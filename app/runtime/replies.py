@@ -40,7 +40,8 @@ async def route(commit_loop: CommitLoop, replies: list[Reply]) -> None:
             continue
         candidates = [home for home in homes if home.incident] or homes
         concerned = [home for home in candidates if answers.is_new(home, reply)]
-        alarming = {home.id for home in concerned if home.incident}
+        codes = answers.reply_codes(homes)
+        alarming = {home.id: codes[home.id] for home in concerned if home.incident}
         take = partial(
             answers.take_reply, reply, alarming, len(homes) > 1, min((h.id for h in concerned), default=0)
         )

@@ -127,6 +127,20 @@ def test_a_contact_of_two_alarming_homes_must_say_which_to_hush(start_server, si
     assert fire.siren.is_off
 
 
+def test_a_flat_s_number_never_hushes_the_home_that_has_it_as_its_id(server, sirens):
+    second, first = Household(server, sirens, "Flat 2"), Household(server, sirens, "Flat 1")
+    assert (second.id, first.id) == (1, 2)
+    first.kitchen.smoulders()
+    second.kitchen.smoulders()
+
+    first.owner.replies("HUSH 1")
+    assert first.siren.is_on and second.siren.is_on
+    assert first.owner.told("For Flat 1, reply HUSH ID 2.")
+
+    first.owner.replies("hush id 2")
+    assert first.siren.is_off and second.siren.is_on
+
+
 def test_a_reply_that_hushed_one_home_is_not_used_again_for_another(home, sirens):
     other = Household(home.server, sirens, "Mill House")
     home.kitchen.smoulders()
