@@ -89,6 +89,15 @@ def start_reset(home: Home, held: Engagement, why: Text, now: Moment) -> list[De
     return []
 
 
+def leave_to_others(home: Home, action: Action, now: Moment) -> None:
+    """End a reset that switched nothing, since another engaged action holds the output, and say so."""
+    forget(home, action.id)
+    text = message("action-held", name=action.name, home=home.name)
+    home.record(now, "action", text)
+    for contact in home.contacts.values():
+        outbox.notify(home, contact, "trouble", text, now)
+
+
 def forget(home: Home, action_id: int) -> None:
     """Stop ordering an action, and leave its output as it is."""
     outbox.cancel_action(home, action_id, "It is no longer wanted.")

@@ -169,7 +169,9 @@ def _after_action(home: Home, order: Delivery, result: SendResult, now: Moment) 
             why = message("event-action-reset-itself", name=action.name)
             for back in actions.start_reset(home, held, why, now):
                 outbox.put_off(home, back, now.monotonic + TEST_SIREN_S)
-    elif result == HELD or (order.purpose == "test" and result.no_effect):
+    elif result == HELD:
+        actions.leave_to_others(home, action, now)
+    elif order.purpose == "test" and result.no_effect:
         actions.forget(home, action.id)
     elif _failing(order, result):
         code = "trouble-action-reset" if held.resetting else "trouble-action-fails"

@@ -1,10 +1,11 @@
 """Chooses the messages that say what is wrong, where, and what to do."""
 
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from functools import reduce
 from zoneinfo import ZoneInfo
 
-from app.domain.hazards import HAZARDS, gravest
+from app.domain.hazards import HAZARDS, Hazard, gravest
 from app.domain.verdict import Verdict
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
@@ -24,15 +25,18 @@ def alarm(home: Home, incident: Incident, code: str = "alarm") -> Message:
 def alarm_parts(home: Home, incident: Incident) -> tuple[Message, Message]:
     """Say what is where now, and what to do. The advice also heeds rooms not yet known to be safe."""
     rooms = rooms_in_alarm(incident)
-    present = [hazard for hazard in HAZARDS if any(hazard in room.latest_hazards for room in rooms.values())]
-    headings = [message(f"hazard-{hazard}-heading") for hazard in present or [incident.kind]]
-    hazards = reduce(lambda first, second: message("alarm-hazards", first=first, second=second), headings)
+    named = zip(room_names(home, rooms), (room.latest_hazards for room in rooms.values()), strict=True)
     unresolved = [hazard for room in _uncleared(incident).values() for hazard in room.latest_hazards]
     worst = gravest(*unresolved or [incident.kind])
     advice = message(f"hazard-{worst}-advice")
     if "gas" in unresolved and worst != "gas":
         advice = message("advice-with-gas", advice=advice)
-    return message("alarm-what", hazards=hazards, rooms=_shortened(room_names(home, rooms))), advice
+    return _what_where(incident, [*named], _shortened), advice
+
+
+def past_alarm(incident: Incident) -> Message:
+    """Say what was where in the whole of an incident."""
+    return _what_where(incident, [(room.name, room.hazards) for room in incident.rooms.values()], list)
 
 
 def rooms_in_alarm(incident: Incident) -> dict[int, Room]:
@@ -49,8 +53,9 @@ def room_names(home: Home, rooms: dict[int, Room]) -> list[str]:
 def all_clear(home: Home, incident: Incident) -> Message:
     """Say that an incident has ended. It is an all-clear only if every room has read clear."""
     unknown = _shortened(room_names(home, _uncleared(incident)))
-    code, hazard = "ended-unsure" if unknown else "ended-all-clear", message(f"hazard-{incident.kind}")
-    return message(code, hazard=hazard, home=home.name, why=incident.closed_by or "", rooms=unknown)
+    code = "ended-unsure" if unknown else "ended-all-clear"
+    hazards: list[Text] = [message(f"hazard-{hazard}") for hazard in HAZARDS if hazard in incident.hazards]
+    return message(code, hazard=hazards, home=home.name, why=incident.closed_by or "", rooms=unknown)
 
 
 def hushed(home: Home, not_off: list[str]) -> Message:
@@ -90,6 +95,25 @@ def with_news(notice: Text, news: Message) -> Text:
 def trouble_sentence(trouble: Text) -> Message:
     """Word a trouble, which is a clause, as a sentence of its own."""
     return message("fault", fault=trouble)
+
+
+def _what_where(
+    incident: Incident, rooms: list[tuple[str, Sequence[Hazard]]], listed: Callable[[list[str]], list[Text]]
+) -> Message:
+    """Name each hazard with its own rooms. Hazards that are in the same rooms share a clause."""
+    headings: dict[tuple[str, ...], list[Message]] = {}
+    for hazard in HAZARDS:
+        if names := tuple(name for name, hazards in rooms if hazard in (hazards or [incident.kind])):
+            headings.setdefault(names, []).append(message(f"hazard-{hazard}-heading"))
+    clauses = [
+        message("alarm-what", hazards=_joined(hazards), rooms=listed([*names]))
+        for names, hazards in headings.items()
+    ]
+    return _joined(clauses or [message(f"hazard-{incident.kind}-heading")])
+
+
+def _joined(parts: list[Message]) -> Message:
+    return reduce(lambda first, second: message("alarm-hazards", first=first, second=second), parts)
 
 
 def _zone(home: Home) -> ZoneInfo | None:

@@ -255,6 +255,7 @@ trouble-database = die Datenbank des Servers ist nicht nutzbar, daher wird nicht
 
 actions-waiting = Der Alarm ({ $home }) ist beendet, aber dies wird nicht von selbst zurückgeschaltet: { $actions }. Sobald es sicher ist, setzen Sie es auf der Live-Seite zurück.
 actions-waiting-no-hush = Der Alarm ({ $home }) ist beendet, aber dies bleibt geschaltet, bis der Haushalt es zurücksetzt: { $actions }.
+action-held = { $name } wurde zurückgesetzt ({ $home }), bleibt aber geschaltet, weil auch ein anderer Alarm es geschaltet hat. Es schaltet zurück, sobald auch dieser zurückgesetzt ist.
 trouble-action-fails = { $name } hat auf den Befehl nicht geschaltet, verlassen Sie sich nicht darauf
 trouble-action-reset = { $name } hat beim Zurücksetzen nicht zurückgeschaltet
 trouble-action-offline = { $name } ist nicht erreichbar und würde bei einem Alarm nicht schalten
@@ -274,11 +275,11 @@ refused-opposite-action = { $name } ({ $home }) schaltet dies bereits anders, un
 
 trouble-sentence = { CAPITAL($trouble) }.
 news-trouble = meldet eine Störung: { $trouble }.
-news-recovery = läuft wieder normal. { event-recovery }
+news-recovery = hat eine Störung weniger. { event-recovery }
 notice = Hearthwatch ({ $home }) { $news }
 notice-continued = { $notice } Es { $news }
 notice-many-troubles = Hearthwatch meldet Störungen in { $count } Ihrer Wohnungen: { $homes }.
-notice-many-recoveries = Hearthwatch läuft in { $count } Ihrer Wohnungen wieder normal: { $homes }.
+notice-many-recoveries = Hearthwatch hat in { $count } Ihrer Wohnungen weniger Störungen: { $homes }.
 notice-example = Zum Beispiel: { $notice }
 notice-full = { $notice } Mehr steht auf der Live-Seite.
 

@@ -251,6 +251,7 @@ trouble-database = the server's database cannot be used, so nothing is recorded 
 
 actions-waiting = The alarm at { $home } has ended, but this is not switched back by itself: { $actions }. Once it is safe, reset it on the live page.
 actions-waiting-no-hush = The alarm at { $home } has ended, but this stays switched until the household resets it: { $actions }.
+action-held = { $name } was reset at { $home }, but stays as it is, because another alarm switched it too. It goes back once that is reset as well.
 trouble-action-fails = { $name } did not switch when it was told to, so do not count on it
 trouble-action-reset = { $name } did not switch back when it was reset
 trouble-action-offline = { $name } cannot be reached, so an alarm could not switch it
@@ -270,11 +271,11 @@ refused-opposite-action = { $name } at { $home } already switches this in anothe
 
 trouble-sentence = { $trouble }.
 news-trouble = needs attention: { $trouble }.
-news-recovery = is back to normal. { event-recovery }
+news-recovery = has one problem fewer. { event-recovery }
 notice = Hearthwatch at { $home } { $news }
 notice-continued = { $notice } It { $news }
 notice-many-troubles = Hearthwatch needs attention at { $count } of your homes: { $homes }.
-notice-many-recoveries = Hearthwatch is back to normal at { $count } of your homes: { $homes }.
+notice-many-recoveries = Hearthwatch has fewer problems at { $count } of your homes: { $homes }.
 notice-example = For example: { $notice }
 notice-full = { $notice } The live page has more.
 
@@ -303,7 +304,7 @@ event-reply-opt-out = { $name } texted { $body }, which blocks every later text.
 event-reply-ignored = { $name } texted { $body }, which changes nothing.
 event-reply-ambiguous = { $name } texted { $body }, and was asked for which home.
 event-test = A test was started by { $who }.
-event-recovery = No longer so: { $trouble }.
+event-recovery = Solved: { $trouble }.
 event-marked = { $was ->
     [false_alarm] Marked as a false alarm
     [real_fire] Marked as a real fire

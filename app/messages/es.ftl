@@ -255,6 +255,7 @@ trouble-database = la base de datos del servidor no funciona, por lo que no se r
 
 actions-waiting = La alarma en { $home } ha terminado, pero esto no se rearma solo: { $actions }. Cuando sea seguro, reármelo en la página en vivo.
 actions-waiting-no-hush = La alarma en { $home } ha terminado, pero esto sigue accionado hasta que lo rearme alguien de la casa: { $actions }.
+action-held = Se ha rearmado { $name } en { $home }, pero sigue accionado porque también lo accionó otra alarma. Volverá a su estado cuando se rearme también esa.
 trouble-action-fails = { $name } no obedeció la orden, así que no cuente con ello
 trouble-action-reset = { $name } no volvió a su estado al rearmarse
 trouble-action-offline = { $name } no responde, así que no actuaría en una alarma
@@ -274,11 +275,11 @@ refused-opposite-action = { $name }, en { $home }, ya acciona esto de otra forma
 
 trouble-sentence = { CAPITAL($trouble) }.
 news-trouble = tiene un problema: { $trouble }.
-news-recovery = vuelve a la normalidad. { event-recovery }
+news-recovery = tiene un problema menos. { event-recovery }
 notice = Hearthwatch en { $home } { $news }
 notice-continued = { $notice } También { $news }
 notice-many-troubles = Hearthwatch tiene problemas en { $count } de sus viviendas: { $homes }.
-notice-many-recoveries = Hearthwatch vuelve a la normalidad en { $count } de sus viviendas: { $homes }.
+notice-many-recoveries = Hearthwatch tiene menos problemas en { $count } de sus viviendas: { $homes }.
 notice-example = Por ejemplo: { $notice }
 notice-full = { $notice } Vea el resto en la página en vivo.
 

@@ -255,6 +255,7 @@ trouble-database = la base de données du serveur est inutilisable, rien n'est d
 
 actions-waiting = L'alarme ({ $home }) est terminée, mais ceci ne se réarme pas seul : { $actions }. Une fois le danger écarté, réarmez sur la page en direct.
 actions-waiting-no-hush = L'alarme ({ $home }) est terminée, mais ceci reste actionné jusqu'à ce que le foyer le réarme : { $actions }.
+action-held = { $name } a été réarmé ({ $home }), mais reste actionné, car une autre alarme l'a aussi actionné. Il reviendra à son état quand celle-ci sera réarmée à son tour.
 trouble-action-fails = { $name } n'a pas obéi à l'ordre, ne comptez pas dessus
 trouble-action-reset = { $name } n'a pas repris son état au réarmement
 trouble-action-offline = { $name } est injoignable et n'agirait pas en cas d'alarme
@@ -274,11 +275,11 @@ refused-opposite-action = { $name } ({ $home }) commande déjà ceci autrement, 
 
 trouble-sentence = { CAPITAL($trouble) }.
 news-trouble = signale un problème : { $trouble }.
-news-recovery = est revenu à la normale. { event-recovery }
+news-recovery = a un problème de moins. { event-recovery }
 notice = Hearthwatch ({ $home }) { $news }
 notice-continued = { $notice } Il { $news }
 notice-many-troubles = Hearthwatch signale un problème dans { $count } de vos logements : { $homes }.
-notice-many-recoveries = Hearthwatch est revenu à la normale dans { $count } de vos logements : { $homes }.
+notice-many-recoveries = Hearthwatch a moins de problèmes dans { $count } de vos logements : { $homes }.
 notice-example = Par exemple : { $notice }
 notice-full = { $notice } La suite est sur la page en direct.
 

@@ -251,6 +251,7 @@ trouble-database = 服务器数据库不可用，无法记录（警报仍然有�
 
 actions-waiting = { $home }的警报已结束，但以下设备不会自动复位：{ $actions }。确认安全后，请在实时页面复位。
 actions-waiting-no-hush = { $home }的警报已结束，但以下设备需由住户复位：{ $actions }。
+action-held = { $home }已复位{ $name }，但另一处警报也触发了它，因此它保持不变，待该处也复位后才会恢复。
 trouble-action-fails = { $name }收到指令后未动作，请勿依赖它
 trouble-action-reset = { $name }复位时未恢复原状
 trouble-action-offline = 无法连接{ $name }，报警时将无法联动
@@ -270,11 +271,11 @@ refused-opposite-action = { $home }的{ $name }已在以另一种方式控制此
 
 trouble-sentence = { $trouble }。
 news-trouble = 需要处理：{ $trouble }。
-news-recovery = 已恢复正常。{ event-recovery }
+news-recovery = 少了一个问题。{ event-recovery }
 notice = { $home }的Hearthwatch{ $news }
 notice-continued = { $notice }另外，{ $news }
 notice-many-troubles = 您有{ $count }处住宅的Hearthwatch需要处理：{ $homes }。
-notice-many-recoveries = 您有{ $count }处住宅的Hearthwatch已恢复正常：{ $homes }。
+notice-many-recoveries = 您有{ $count }处住宅的Hearthwatch问题已减少：{ $homes }。
 notice-example = 例如：{ $notice }
 notice-full = { $notice }详情见实时页面。
 

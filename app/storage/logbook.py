@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, func, select
 
 from app.domain.delivery import Delivery
 from app.domain.sensors import COLUMNS, MEASURED
-from app.incidents import outbox
+from app.incidents import outbox, wording
 from app.incidents.home import Memory
 from app.incidents.incident import Incident
 from app.messages import Message, Text, message, render, sentences
@@ -142,11 +142,7 @@ def _incidents(connection: Connection, home_id: int, since: float) -> Iterator[E
     )
     for row in connection.execute(query):
         incident = msgspec.json.decode(row.state, type=Incident)
-        what = message(
-            "alarm-what",
-            hazards=message(f"hazard-{incident.kind}-heading"),
-            rooms=[room.name for room in incident.rooms.values()],
-        )
+        what = wording.past_alarm(incident)
         why, who = incident.closed_by, incident.acknowledged_by
         result = sentences(
             *([message("event-acknowledged", who=who)] if who else []),

@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import Connection, RowMapping
 
 from app.domain.delivery import Delivery
-from app.incidents import outbox
+from app.incidents import outbox, wording
 from app.incidents.home import Event
 from app.incidents.incident import Incident
 from app.messages import Message, Text, message, sentences
@@ -24,8 +24,7 @@ class PastAlarm(NamedTuple):
 
     @property
     def what(self) -> Text:
-        rooms: list[Text] = [room.name for room in self.incident.rooms.values()]
-        return message("alarm-what", hazards=message(f"hazard-{self.incident.kind}-heading"), rooms=rooms)
+        return wording.past_alarm(self.incident)
 
 
 class Timeline(NamedTuple):

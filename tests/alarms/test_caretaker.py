@@ -37,7 +37,7 @@ def test_forty_homes_that_fall_silent_send_one_text_and_one_when_they_are_back(s
     for home in homes:
         home.kitchen.reports(for_seconds=1, every=1)
     server.wait(merging.WAIT_S, step=30)
-    assert len(caretaker.texts) == 2 and caretaker.told("back to normal")[0].count("Flat") == 40
+    assert len(caretaker.texts) == 2 and caretaker.told("one problem fewer")[0].count("Flat") == 40
 
 
 def test_waiting_notices_outlast_a_restart_and_hold_up_no_alarm(server, sirens):
@@ -64,7 +64,7 @@ def test_troubles_too_many_to_spell_out_still_name_every_home():
 
     assert (
         "needs attention at 39 of your homes: Flat 1, " in text
-        and "normal at 1 of your homes: Flat 0." in text
+        and "fewer problems at 1 of your homes: Flat 0." in text
     )
     assert all(f"Flat {number}" in text for number in range(40)) and len(text) < digests.LONGEST
 

@@ -57,7 +57,7 @@ def test_a_fire_takes_over_an_acknowledged_electrical_incident(home, circuit):
 
     assert (home.incident["kind"], home.incident["status"]) == ("fire", "open")
     assert home.owner.told(
-        "FIRE AND ELECTRICAL FAULT in Sockets and Kitchen at Rose Cottage. Get everyone out"
+        "FIRE in Kitchen AND ELECTRICAL FAULT in Sockets at Rose Cottage. Get everyone out"
     )
 
 

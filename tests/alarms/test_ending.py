@@ -79,7 +79,7 @@ def test_a_worse_turn_is_told_even_after_an_acknowledgement(home):
     assert [text.split(" at ")[0] for text in home.owner.texts] == [
         "FIRE in Kitchen",
         "WORSE: FIRE AND CARBON MONOXIDE in Kitchen",
-        "WORSE: FIRE AND CARBON MONOXIDE in Kitchen and Hall",
+        "WORSE: FIRE in Kitchen and Hall AND CARBON MONOXIDE in Kitchen",
     ]
     assert len(home.incidents) == 1
 

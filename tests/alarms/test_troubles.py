@@ -8,7 +8,7 @@ from app.runtime import self_checks
 
 def notices(contact):
     return [text.split(": ", 1)[1] for text in contact.told("needs attention")], len(
-        contact.told("back to normal")
+        contact.told("one problem fewer")
     )
 
 

@@ -161,6 +161,8 @@ def test_a_shared_valve_opens_only_when_every_home_has_reset_it(home, valve, rel
     other.kitchen.burns()
     home.admin("close")
     assert valve.ask("POST", "/reset") == 200 and "on" not in valve.orders
+    home.server.wait(60)
+    assert home.owner.told("stays as it is") and not other.owner.told("stays as it is")
 
     other.admin("close")
     theirs.ask("POST", "/reset")

@@ -234,7 +234,11 @@ def test_gas_cannot_be_hushed_and_keeps_its_advice_beside_a_fire(home):
     home.hall.sends({"gas": True, "carbon_monoxide": True})
     assert "Touch no switch" in home.owner.told("GAS LEAK AND CARBON MONOXIDE")[0]
     home.kitchen.burns()
-    assert "no flame. Get everyone out, then call the fire service." in home.owner.told("FIRE AND GAS")[0]
+    what = "FIRE in Kitchen AND GAS LEAK AND CARBON MONOXIDE in Hall"
+    assert "no flame. Get everyone out, then call the fire service." in home.owner.told(what)[0]
+    home.admin("close")
+    assert home.owner.told("The fire, gas and carbon monoxide alarm")
+    assert what in home.api.request("GET", f"{home.path}/logbook").text
 
 
 @pytest.mark.slow
