@@ -12,7 +12,7 @@ from app.api.node_fields import NewNode, NodeChange
 from app.api.paging import Page, Paging
 from app.clock import Moment
 from app.domain.verdict import State
-from app.incidents import clean_air, routine, snooze, troubles
+from app.incidents import clean_air, echoes, routine, snooze, troubles
 from app.incidents.home import Home, RefusedError
 from app.messages import message, render
 from app.runtime.readings import hash_token
@@ -164,7 +164,8 @@ async def replace_token(service: Running, node_id: Id) -> NodeWithToken:
 
 
 def check_removal(home: Home, node_id: int) -> None:
-    if home.incident and (room := home.incident.rooms.get(node_id)) and not room.cleared:
+    room = home.incident.rooms.get(node_id) if home.incident else None
+    if (room and not room.cleared) or node_id in echoes.in_doubt(home):
         raise RefusedError(message("refused-node-in-alarm"))
 
 

@@ -4,6 +4,7 @@ While we sound it, a new yes is withheld. One that still stands shortly after ou
 When something hangs on the answer, its siren is given a short rest to find out.
 """
 
+from collections.abc import Iterable
 from copy import copy
 
 from app.clock import Moment
@@ -56,8 +57,8 @@ def must_rest(home: Home, siren: Siren) -> bool:
     if (node := node_of(home, siren)) is None:
         return False
     if echo := home.memory.echoes.get(node.id):
-        return echo.resting
-    return bool(home.incident and home.incident.rooms.keys() == {node.id}) and _says_yes(home, node.id)
+        return echo.resting or _only_doubt_is_left(home)
+    return bool(home.incident and home.incident.rooms.keys() == {node.id} and _yeses(home, node.id))
 
 
 def start_rests(home: Home, incident: Incident, now: Moment) -> list[Siren]:
@@ -77,7 +78,7 @@ def end_rests(home: Home, now: Moment) -> bool:
     """End each rest that has had its answer. True if a siren should now sound again."""
     ended = False
     for node_id, echo in home.memory.echoes.items():
-        if echo.resting and not echo.withheld and (echo.due <= now.monotonic or not _says_yes(home, node_id)):
+        if echo.resting and not echo.withheld and (echo.due <= now.monotonic or not _may_echo(home, node_id)):
             echo.resting, ended = False, True
             home.changes()
     return ended
@@ -96,7 +97,7 @@ def screen(home: Home, node: Node, state: NodeState, readings: list[Reading], no
         return readings
     screened = []
     for reading in map(copy, readings):
-        for name in _echoing(state, reading):
+        for name in _echoing({*state.health.last, *reading.values}) & reading.values.keys():
             withhold = bool(reading.values[name]) and now.monotonic < echo.due and not _stands(state, name)
             if withhold != (name in echo.withheld):
                 echo.withheld = sorted({*echo.withheld} ^ {name})
@@ -109,10 +110,12 @@ def screen(home: Home, node: Node, state: NodeState, readings: list[Reading], no
     return screened
 
 
-def outlasted(home: Home, now: Moment) -> list[tuple[Node, Reading]]:
+def outlasted(home: Home, listening_since: float, now: Moment) -> list[tuple[Node, Reading]]:
     """Give each withheld yes whose time is up, and that was never taken back."""
     found = []
     for node_id, echo in list(home.memory.echoes.items()):
+        if echo.withheld:
+            echo.due = max(echo.due, listening_since + GRACE_S)
         if now.monotonic < echo.due:
             home.wake_by(echo.due)
         elif echo.withheld and (node := home.nodes.get(node_id)):
@@ -126,41 +129,48 @@ def outlasted(home: Home, now: Moment) -> list[tuple[Node, Reading]]:
 
 def _rest_after(home: Home, incident: Incident, node_id: int) -> float | None:
     """Give how long a detector should sound before it rests, or None if nothing hangs on its yes."""
+    if _only_doubt_is_left(home):
+        return GRACE_S
     echoes = home.memory.echoes
     known = {hazard for room in incident.rooms.values() if not room.cleared for hazard in room.latest_hazards}
     if any(DETECTORS[name].hazard not in known for name in echoes[node_id].withheld):
         return REST_FOR_NEWS_AFTER_S
     in_danger = {i for i, room in incident.rooms.items() if room.danger}
-    alone = node_id in in_danger and all(i in echoes and _says_yes(home, i) for i in in_danger)
+    alone = node_id in in_danger and all(i in echoes and _may_echo(home, i) for i in in_danger)
     return REST_FOR_END_AFTER_S if alone else None
 
 
+def _only_doubt_is_left(home: Home) -> bool:
+    """Whether the all-clear waits only for echoes. Then all rest together, until the last has answered."""
+    incident = home.incident
+    return bool(incident and in_doubt(home) and all(room.cleared for room in incident.rooms.values()))
+
+
 def _forget_if_quiet(home: Home, node_id: int, now: Moment) -> None:
-    """Forget our orders once their time is up, unless they may have muted a yes that still stands."""
+    """Forget our orders once their time is up, unless they may have muted a detector that is needed."""
     echo = home.memory.echoes.get(node_id)
-    if echo and echo.due <= now.monotonic and not _says_yes(home, node_id):
+    needed = echo and node_id in home.nodes and (home.incident or echo.withheld or _yeses(home, node_id))
+    if echo and echo.due <= now.monotonic and not needed:
         del home.memory.echoes[node_id]
         home.changes()
 
 
-def _says_yes(home: Home, node_id: int) -> bool:
-    """Whether the last word of one of the node's detectors was a yes, withheld or not."""
-    if node_id not in home.nodes or node_id not in home.logs:
-        return False
-    said = (last.value for name, last in home.logs[node_id].state.health.last.items() if name in DETECTORS)
-    return node_id in in_doubt(home) or any(said)
+def _yeses(home: Home, node_id: int) -> set[str]:
+    """Give the node's detectors whose last word was a yes that was believed."""
+    last = home.logs[node_id].state.health.last if node_id in home.logs else {}
+    return {name for name in last.keys() & DETECTORS.keys() if last[name].value}
 
 
-def _echoing(state: NodeState, reading: Reading) -> list[str]:
-    """Give the reading's detectors of the device's main hazard. A smoke alarm's siren sets off no CO cell."""
-    hazards = {
-        name: hazard
-        for name in (*state.health.last, *reading.values)
-        if name in DETECTORS and (hazard := DETECTORS[name].hazard)
-    }
-    return [
-        name for name in reading.values if name in hazards and hazards[name] == gravest(*hazards.values())
-    ]
+def _may_echo(home: Home, node_id: int) -> bool:
+    """Whether the node has a believed yes that our orders could be keeping up."""
+    yeses = _yeses(home, node_id)
+    return bool(yeses and yeses & _echoing(home.logs[node_id].state.health.last))
+
+
+def _echoing(sensors: Iterable[str]) -> set[str]:
+    """Give the detectors of a device's main hazard. A smoke alarm's siren sets off no CO cell."""
+    hazards = {name: hazard for name in sensors if name in DETECTORS and (hazard := DETECTORS[name].hazard)}
+    return {name for name in hazards if hazards[name] == gravest(*hazards.values())}
 
 
 def _stands(state: NodeState, name: str) -> bool:

@@ -68,7 +68,7 @@ def calm(home: Home, node: Node, clear_for: float, now: Moment) -> None:
     if incident and room and (room.danger or room.cleared != cleared):
         room.danger, room.over_limit, room.cleared, room.severity = False, False, cleared, {}
         home.save(incident)
-        if cleared:
+        if cleared and node.id not in echoes.in_doubt(home):
             home.record(now, "clear", message("event-clear", room=node.name))
 
 

@@ -59,7 +59,7 @@ def observe_unusable(
 def supervise(home: Home, detector_of: DetectorOf, listening_since: float, now: Moment) -> None:
     """Act on silence. A node is not blamed for the time before the service was listening."""
     snooze.expire(home, now)
-    for node, yes in echoes.outlasted(home, now):
+    for node, yes in echoes.outlasted(home, listening_since, now):
         log = home.logs.setdefault(node.id, NodeLog())
         state, verdicts, rows = pipeline.judge(node, log.edit(), [yes], detector_of(node), now)
         log.opened = state

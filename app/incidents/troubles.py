@@ -107,7 +107,7 @@ def _notify(home: Home, news: Message, about: str, now: Moment) -> None:
     waiting = {
         (d.channel, d.target_id): d
         for d in home.deliveries.values()
-        if d.purpose == "trouble" and not d.attempts
+        if not d.attempts and isinstance(d.text, Message) and d.text.code.startswith("notice")
     }
     for contact in home.contacts.values():
         for channel in written_channels(contact) if contact.troubles else ():

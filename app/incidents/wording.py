@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from app.domain.hazards import HAZARDS, Hazard, gravest
 from app.domain.verdict import Verdict
+from app.incidents import echoes
 from app.incidents.home import Home
 from app.incidents.incident import Incident, Room
 from app.messages import Message, Text, message, render, sentences
@@ -52,7 +53,9 @@ def room_names(home: Home, rooms: dict[int, Room]) -> list[str]:
 
 def all_clear(home: Home, incident: Incident) -> Message:
     """Say that an incident has ended. It is an all-clear only if every room has read clear."""
-    unknown = _shortened(room_names(home, _uncleared(incident)))
+    unsure = _uncleared(incident)
+    doubted = [home.nodes[i].name for i in echoes.in_doubt(home) if i in home.nodes and i not in unsure]
+    unknown = _shortened(room_names(home, unsure) + doubted)
     code = "ended-unsure" if unknown else "ended-all-clear"
     hazards: list[Text] = [message(f"hazard-{hazard}") for hazard in HAZARDS if hazard in incident.hazards]
     return message(code, hazard=hazards, home=home.name, why=incident.closed_by or "", rooms=unknown)
@@ -106,14 +109,14 @@ def _what_where(
         if names := tuple(name for name, hazards in rooms if hazard in (hazards or [incident.kind])):
             headings.setdefault(names, []).append(message(f"hazard-{hazard}-heading"))
     clauses = [
-        message("alarm-what", hazards=_joined(hazards), rooms=listed([*names]))
+        message("alarm-what", hazards=_joined("alarm-hazards", hazards), rooms=listed([*names]))
         for names, hazards in headings.items()
     ]
-    return _joined(clauses or [message(f"hazard-{incident.kind}-heading")])
+    return _joined("alarm-clauses", clauses or [message(f"hazard-{incident.kind}-heading")])
 
 
-def _joined(parts: list[Message]) -> Message:
-    return reduce(lambda first, second: message("alarm-hazards", first=first, second=second), parts)
+def _joined(code: str, parts: list[Message]) -> Message:
+    return reduce(lambda first, second: message(code, first=first, second=second), parts)
 
 
 def _zone(home: Home) -> ZoneInfo | None:

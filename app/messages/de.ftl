@@ -154,6 +154,7 @@ event-snooze-over = Die Pause in { $room } ist abgelaufen.
 ## Alarms
 
 alarm-hazards = { $first } UND { $second }
+alarm-clauses = { alarm-hazards }
 alarm-what = { $hazards } in { $rooms }
 list-more = { $count } weitere
 alarm = { $what }, { $home }. { $advice }

@@ -149,6 +149,7 @@ event-snooze-over = The snooze in { $room } has run out.
 ## Alarms
 
 alarm-hazards = { $first } AND { $second }
+alarm-clauses = { alarm-hazards }
 alarm-what = { $hazards } in { $rooms }
 list-more = { $count } more
 alarm = { $what } at { $home }. { $advice }

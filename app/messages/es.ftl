@@ -154,6 +154,7 @@ event-snooze-over = La pausa en { $room } ha vencido.
 ## Alarms
 
 alarm-hazards = { $first } Y { $second }
+alarm-clauses = { alarm-hazards }
 alarm-what = { $hazards } en { $rooms }
 list-more = otros { $count }
 alarm = { $what }, { $home }. { $advice }

@@ -154,6 +154,7 @@ event-snooze-over = La pause a expiré ({ $room }).
 ## Alarms
 
 alarm-hazards = { $first } ET { $second }
+alarm-clauses = { $first } ; { $second }
 alarm-what = { $hazards } : { $rooms }
 list-more = { $count } autres
 alarm = { $what }, { $home }. { $advice }

@@ -153,6 +153,7 @@ event-snooze-over = { $room }的暂缓已到期。
 ## Alarms
 
 alarm-hazards = { $first }及{ $second }
+alarm-clauses = { $first }；{ $second }
 alarm-what = { $hazards }：{ $rooms }
 list-more = 另外{ $count }处
 alarm = { $what }（{ $home }）。{ $advice }

@@ -169,6 +169,15 @@ def test_a_shared_valve_opens_only_when_every_home_has_reset_it(home, valve, rel
     assert valve.orders == ["off", "off", "on"]
 
 
+def test_a_trouble_is_not_run_on_from_a_notice_about_an_action(home, valve, sirens):
+    Household(home.server, sirens, "Mill House")  # So that the owner's notices wait to be merged.
+    home.kitchen.burns()
+    home.server.wait(170)
+    home.admin("close")
+    home.server.wait(200)
+    assert home.owner.told("Rose Cottage needs attention: the Kitchen node is offline")
+
+
 def test_a_test_switches_one_action_and_leaves_it(home, valve, relays):
     light = Action(home, relays, "/light", switch="on", auto_reset=True)
     assert valve.ask("POST", "/test") == light.ask("POST", "/test") == 200

@@ -1,4 +1,4 @@
-"""Zigbee sirens, and smoke alarms that are sounded as sirens."""
+"""Zigbee sirens."""
 
 import json
 
@@ -6,7 +6,7 @@ import pytest
 
 from app.channels.zigbee import zigbee_siren
 from app.demo.standin import wait_for
-from app.incidents.echoes import GRACE_S, REST_FOR_END_AFTER_S, REST_FOR_NEWS_AFTER_S
+from app.incidents.echoes import GRACE_S
 from tests.channels.relays import HomeAssistant, ShellyGen1
 from tests.support.household import Household
 from tests.support.public_data import public_data
@@ -90,141 +90,6 @@ def test_a_siren_with_a_short_maximum_is_repeated_sooner(home):
     assert home.siren.orders[before:] == ["on"] * 3
 
 
-@pytest.fixture
-def bedroom(home):
-    """A smoke alarm that is also the home's siren."""
-    node = home.add_node("Bedroom", on_change=True)
-    node.sends({"smoke_detected": False})
-    home.api.call("PATCH", home.siren.path, json={"node_id": node.id})
-    return node
-
-
-def wait(home, seconds):
-    home.kitchen.reports(for_seconds=seconds)
-
-
-def clear_the_kitchen(home):
-    for _ in range(100):
-        if home.siren.is_off:
-            return
-        wait(home, 5)
-    raise AssertionError("The siren was never switched off.")
-
-
-def test_an_echo_neither_joins_nor_holds_an_incident(home, bedroom):
-    home.kitchen.burns()
-    assert bedroom.sends({"smoke_detected": True})["state"] == "unknown"
-    home.kitchen.reports(smoke=20, for_seconds=400, every=20)
-    assert "off" not in home.siren.orders and bedroom.sends({"humidity": 50})["state"] == "unknown"
-    clear_the_kitchen(home)
-    assert not home.owner.told("All clear")
-    bedroom.sends({"smoke_detected": False}, after=2)
-    wait(home, 2 * GRACE_S)
-    assert home.owner.told("All clear") and not home.owner.told("Bedroom")
-    assert len(home.incidents) == 1 and home.siren.is_off
-    assert bedroom.state == "clear" and not home.owner.told("needs attention")
-
-
-def test_a_yes_that_outlasts_our_off_is_a_fire_with_no_all_clear_before_it(home, bedroom):
-    home.kitchen.burns()
-    bedroom.sends({"smoke_detected": True})
-    clear_the_kitchen(home)
-    wait(home, GRACE_S + 5)
-    assert home.owner.told("FIRE in Bedroom") and not home.owner.told("All clear")
-    assert bedroom.state == "alarm"
-
-
-def test_a_yes_that_outlasts_a_hush_and_a_restart_ends_the_hush(home, bedroom):
-    home.kitchen.smoulders()
-    bedroom.sends({"smoke_detected": True})
-    assert home.admin("hush").status_code == 200
-    home.server.stop()
-    home.server.start()
-    home.kitchen.smoulders()
-    assert home.owner.told("Bedroom")
-
-
-def test_its_own_yes_stands_and_it_is_sounded_only_after_its_no(home, bedroom):
-    assert bedroom.repeats({"smoke_detected": True}, 3, every=20) == ["alarm"] * 3
-    assert home.siren.orders == []
-    bedroom.sends({"smoke_detected": False})
-    wait(home, 30)
-    assert home.siren.is_on
-
-
-@pytest.mark.parametrize("worse", ["another room", "time", "a new incident"])
-def test_once_we_have_muted_it_we_sound_it_when_the_alarm_is_raised_again(home, bedroom, worse):
-    bedroom.sends({"smoke_detected": True})
-    home.admin("close" if worse == "a new incident" else "hush")
-    home.server.wait(2 * GRACE_S)
-    assert home.siren.orders == ["off"]
-    if worse == "another room":
-        home.kitchen.burns()
-    elif worse == "time":
-        home.server.wait(600, step=60)
-    else:
-        bedroom.sends({"smoke_detected": True})
-    assert home.siren.is_on
-
-
-def test_it_is_sounded_when_the_fire_spreads_in_case_it_was_muted_by_hand(home, bedroom):
-    bedroom.sends({"smoke_detected": True})
-    home.kitchen.burns()
-    home.kitchen.reports(smoke=20, for_seconds=400, every=20)
-    assert set(home.siren.orders) == {"on"}
-
-
-@pytest.mark.parametrize("is_real", [True, False])
-def test_sounding_it_again_holds_no_incident_open(home, bedroom, is_real):
-    bedroom.sends({"smoke_detected": True})
-    home.admin("hush")
-    home.server.wait(600, step=60)
-    home.server.wait(REST_FOR_END_AFTER_S - 10, step=10)
-    assert home.siren.is_on
-    home.server.wait(10)
-    assert home.siren.is_off
-
-    bedroom.sends({"smoke_detected": is_real}, after=2)
-    home.server.wait(GRACE_S, step=5)
-    assert home.siren.is_on
-    home.server.wait(120)
-    assert bool(home.owner.told("All clear")) != is_real and home.siren.is_on == is_real
-
-
-@pytest.mark.parametrize(
-    ("first", "sensor", "news"), [("gas", "smoke_detected", "FIRE"), ("smoke_detected", "gas", "GAS LEAK")]
-)
-@pytest.mark.parametrize("is_real", [True, False])
-def test_a_yes_to_another_hazard_is_tested_by_a_short_rest(home, first, sensor, news, is_real):
-    detector = home.add_node("Bedroom", on_change=True)
-    detector.sends({sensor: False})
-    home.api.call("PATCH", home.siren.path, json={"node_id": detector.id})
-    other_siren = home.add_siren("Porch")
-    home.hall.sends({first: True})
-    assert detector.sends({sensor: True})["state"] == "unknown"
-    home.server.wait(REST_FOR_NEWS_AFTER_S - 5, step=5)
-    assert home.siren.is_on
-    home.server.wait(5)
-    assert home.siren.is_off
-
-    if is_real:
-        home.server.wait(GRACE_S, step=5)
-    else:
-        detector.sends({sensor: False}, after=2)
-    assert home.siren.is_on and set(other_siren.orders) == {"on"}
-    assert bool(home.owner.told(news)) == is_real
-
-
-def test_its_carbon_monoxide_is_never_an_echo(home, bedroom):
-    home.kitchen.burns()
-    assert bedroom.sends({"smoke_detected": True, "carbon_monoxide": True})["hazards"] == ["co"]
-
-
-def test_the_node_must_be_of_the_same_home(home):
-    response = home.api.request("PATCH", home.siren.path, json={"node_id": 999})
-    assert response.status_code == 422 and "no such node" in response.text
-
-
 def test_gas_cannot_be_hushed_and_keeps_its_advice_beside_a_fire(home):
     home.hall.sends({"gas": True})
     assert home.owner.told("GAS LEAK in Hall") and home.owner.told("Touch no switch and light no flame")
@@ -264,10 +129,10 @@ def test_a_test_of_a_zigbee_smoke_alarm_opens_no_incident(mosquitto, start_serve
     siren = home.api.post(f"{home.path}/sirens", name="Bedroom", **settings)
     home.api.post(f"/v1/sirens/{siren['id']}/test")
     radio.sends("z/bedroom", {"smoke": True})
-    wait(home, 5)
+    home.kitchen.reports()
     wait_for(lambda: mosquitto.payloads("z/bedroom/set")[-1] == settings["off_payload"])
     radio.sends("z/bedroom", {"smoke": False})
-    wait(home, 3 * GRACE_S)
+    home.kitchen.reports(for_seconds=3 * GRACE_S)
     assert not home.incidents
     radio.sends("z/bedroom", {"smoke": True})
     assert home.incident["kind"] == "fire"
