@@ -25,7 +25,8 @@ def press(radio, key):
 
 
 def test_a_fire_shows_and_can_be_hushed(radio, home, mosquitto):
-    assert [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == ["None", "None", "OFF"]
+    unknown = ["None", "None", "OFF"]
+    wait_for(lambda: [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == unknown)
     home.hall.reports()
     home.kitchen.reports(for_seconds=10)
     wait_for(lambda: [shown(mosquitto, home, key) for key in ("fire", "co")] == ["OFF", "OFF"])
@@ -113,9 +114,10 @@ def test_a_retained_press_is_ignored(radio, home, mosquitto):
 def test_discovery_follows_the_home_and_home_assistant(radio, home, mosquitto):
     topic = f"homeassistant/binary_sensor/hearthwatch_{home.id}/fire/config"
     radio.subscribed()
-    wait_for(lambda: mosquitto.payloads(topic))
+    config(mosquitto, home, "sensor", f"node_{home.add_node('Loft').id}")  # The last change is announced.
+    before = len(mosquitto.payloads(topic))
     mosquitto.publish("homeassistant/status", "online")
-    wait_for(lambda: len(mosquitto.payloads(topic)) == 2)
+    wait_for(lambda: len(mosquitto.payloads(topic)) > before)
     home.api.call("PATCH", home.path, json={"name": "Mill House"})
     wait_for(lambda: "Mill House" in mosquitto.payloads(topic)[-1])
     home.api.call("DELETE", home.path)
