@@ -3,7 +3,7 @@ import json
 from jinja2 import Template
 
 from app.demo.standin import wait_for
-from app.devices.home_assistant import HomeAssistant
+from app.devices.home_assistant import REFRESH_S, HomeAssistant
 from app.devices.message import MqttMessage
 
 
@@ -28,7 +28,8 @@ def test_a_fire_shows_and_can_be_hushed(radio, home, mosquitto):
     unknown = ["None", "None", "OFF"]
     wait_for(lambda: [shown(mosquitto, home, key) for key in ("fire", "co", "problem")] == unknown)
     home.hall.reports()
-    home.kitchen.reports(for_seconds=10)
+    home.kitchen.reports()
+    home.server.wait(REFRESH_S)
     wait_for(lambda: [shown(mosquitto, home, key) for key in ("fire", "co")] == ["OFF", "OFF"])
     radio.subscribed()
     home.kitchen.smoulders()

@@ -34,11 +34,6 @@ def clean(*seconds):
     return [{"time": START + second, "temperature": 21} for second in seconds]
 
 
-@pytest.fixture
-def impatient(monkeypatch):
-    monkeypatch.setattr(store, "PATIENCE_S", 0.5)
-
-
 @pytest.mark.parametrize(
     ("database_url", "outage"),
     [pytest.param(name.split()[0], outage, id=name) for name, outage in OUTAGES.items()],
@@ -72,7 +67,7 @@ def test_a_fire_is_handled_without_the_database_and_recorded_once(process, siren
 
 @pytest.mark.on_both_databases
 @pytest.mark.parametrize("ending", ["lands late", "lands, but the answer is lost"])
-def test_a_commit_that_was_given_up_on_is_not_repeated(impatient, home, monkeypatch, ending):
+def test_a_commit_that_was_given_up_on_is_not_repeated(home, monkeypatch, ending):
     write, released = saving.write, threading.Event()
 
     def slow_write(connection, changes):
@@ -85,7 +80,9 @@ def test_a_commit_that_was_given_up_on_is_not_repeated(impatient, home, monkeypa
 
     monkeypatch.setattr(saving, "write", slow_write)
     later = {"time": START + 10, "smoke": 22}
-    assert home.kitchen.posts(FIRE).status_code == 503
+    with monkeypatch.context() as impatient:
+        impatient.setattr(store, "PATIENCE_S", 1)
+        assert home.kitchen.posts(FIRE).status_code == 503
     assert home.kitchen.posts([*FIRE, later]).status_code == 503
     home.server.settle()
     assert home.siren.is_on
