@@ -148,7 +148,8 @@ def test_it_starts_on_a_full_disk_after_a_clean_stop(process, sirens, monkeypatc
 
 def test_the_copy_is_not_written_for_quiet_readings_and_needs_no_new_room_for_a_fire(home):
     def measure():
-        home.server.run(home.server.service.copier._write())
+        service = home.server.service
+        wait_for(lambda: not service.commit_loop.cache.changed.is_set() and service.copier._in_step)
         return [(file.stat().st_size, file.stat().st_mtime_ns) for file in copy_files(folder)]
 
     folder = home.server.settings.data_dir
