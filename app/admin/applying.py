@@ -55,6 +55,7 @@ def _refusal(file: Path, faults: list[tuple[int, str]]) -> AdminError:
 
 def report(outcome: dict[str, Any], dry_run: bool) -> Iterator[str]:
     changes = outcome["changes"]
+    said = {verb: f"Would {verb}" for verb in PAST} if dry_run else PAST
     for change in changes:
         verb, kind = change["verb"], change["kind"]
         what = f"{kind} {change['name']}" + (f" in {change['home']}" if change["home"] else "")
@@ -63,7 +64,7 @@ def report(outcome: dict[str, Any], dry_run: bool) -> Iterator[str]:
             continue
         fields = f": {', '.join(change['fields'])}" if change["fields"] else ""
         effect = f", which is {change['effect']}" if change["effect"] else ""
-        yield f"{f'Would {verb}' if dry_run else PAST[verb]} {what}{effect}{fields}"
+        yield f"{said[verb]} {what}{effect}{fields}"
         for name in change["fields"] if dry_run else ():
             if name in change["old"] or name in change["new"]:
                 yield f"  {name}: {_shown(change['old'], name)} -> {_shown(change['new'], name)}"
@@ -71,13 +72,9 @@ def report(outcome: dict[str, Any], dry_run: bool) -> Iterator[str]:
             yield f"  Its {SECRETS.get(kind, 'signing secret')}, shown only this once: {change['secret']}"
     yield from (f"Note: {note}" for note in outcome["notes"])
     counts = Counter(change["verb"] for change in changes if change["verb"] != "keep")
-    if not counts:
-        yield "Nothing to change."
-    elif dry_run:
-        yield " ".join(f"Would {verb}: {count}." for verb, count in counts.items())
+    yield " ".join(f"{said[verb]}: {count}." for verb, count in counts.items()) or "Nothing to change."
+    if counts and dry_run:
         yield "This was a dry run, so nothing was changed."
-    else:
-        yield " ".join(f"{PAST[verb]}: {count}." for verb, count in counts.items())
 
 
 def _shown(values: dict[str, Any], name: str) -> str:
