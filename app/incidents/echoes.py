@@ -114,7 +114,7 @@ def outlasted(home: Home, listening_since: float, now: Moment) -> list[tuple[Nod
     """Give each withheld yes whose time is up, and that was never taken back."""
     found = []
     for node_id, echo in list(home.memory.echoes.items()):
-        if echo.withheld:
+        if echo.withheld and echo.sounding_since:  # Our repeats of "on" stopped while the server was down.
             echo.due = max(echo.due, listening_since + GRACE_S)
         if now.monotonic < echo.due:
             home.wake_by(echo.due)

@@ -218,6 +218,16 @@ def test_time_that_the_server_was_down_makes_no_fire_of_an_echo(home):
     assert detector.is_sounded and not home.owner.told("FIRE")
 
 
+def test_restarts_do_not_put_off_a_yes_that_outlasts_a_hush(home, bedroom):
+    home.kitchen.smoulders()
+    bedroom.sends({"smoke_detected": True})
+    assert home.admin("hush").status_code == 200
+    for _ in range(3):
+        home.server.restart()
+        home.server.wait(GRACE_S / 2)
+    assert home.owner.told("Bedroom") and home.siren.is_on
+
+
 def test_its_own_carbon_monoxide_does_not_prolong_a_rest(home):
     detector = Detector(home, "Bedroom")
     home.hall.sends({"carbon_monoxide": True})
